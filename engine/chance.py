@@ -1,0 +1,90 @@
+"""What domination looks like when components are unrelated.
+
+Unrelated means that each component's categories are shuffled among the students who have a score in it.
+Absences stay put, or dropping out would look like domination.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import gammaln
+
+from engine.arrays import Floats, Ints
+from engine.binning import NO_SCORE
+from engine.softsets import keep_inclusions, pack
+from engine.table import Table
+
+MOST_SHUFFLES = 999
+ENOUGH_HITS = 50
+_SEED = 2016
+_CELLS_AT_ONCE = 1 << 18
+
+
+def p_value(table: Table, observed: int) -> float:
+    """How often a shuffled table's best component settles at least `observed` students."""
+    hits = made = 0
+    for best in _shuffled_bests(table):
+        made += 1
+        hits += best >= observed
+        if hits == ENOUGH_HITS or made == MOST_SHUFFLES:
+            break
+    return (1 + hits) / (1 + made)
+
+
+def _shuffled_bests(table: Table) -> Iterator[int]:
+    sets = table.sets
+    # A fixed seed and a sorted start keep the result the same for any order of the students.
+    rng = np.random.default_rng(_SEED)
+    order = np.lexsort(table.codes.T)
+    codes, scored = table.codes[order], ~table.absent[order]
+    inner, outer = sets.possible_inclusions
+    ranked = sets.varies[sets.owners[outer]]
+    inner, outer = inner[ranked], outer[ranked]
+
+    classes, components = len(sets.sizes), sets.components
+    batch = int(np.clip(_CELLS_AT_ONCE // max(codes.size, len(inner), 1), 1, 64))
+    offsets = np.arange(batch)[:, None] * classes
+    inner, outer = (inner + offsets).ravel(), (outer + offsets).ravel()
+    while True:
+        packed = []
+        for component in range(components):
+            columns = np.tile(codes[:, component], (batch, 1))
+            movable = scored[:, component]
+            columns[:, movable] = rng.permuted(columns[:, movable], axis=1)
+            packed.append(pack(columns, sets.codes[sets.classes_of(component)]))
+        small, large = keep_inclusions(
+            np.concatenate(packed, axis=1).reshape(batch * classes, -1), inner, outer
+        )
+        shuffle, small, large = small // classes, small % classes, large % classes
+        settled = np.zeros((batch, components, components), dtype=np.int64)
+        np.add.at(settled, (shuffle, sets.owners[large], sets.owners[small]), sets.sizes[small])
+        yield from settled.max(axis=(1, 2)).tolist()
+
+
+def domination_by_chance(table: Table) -> Floats:
+    """The mean of each cell of the domination matrix over all possible shuffles, worked out exactly."""
+    sets, absent = table.sets, table.absent
+    is_absence = (sets.codes == NO_SCORE) & (absent.sum(axis=0) > 0)[sets.owners]
+    scored = (~absent).sum(axis=0)
+    scored_in_both = (~absent).T.astype(np.int64) @ ~absent
+    expected = np.zeros((sets.components, sets.components))
+    for i in range(sets.components):
+        outer_sizes = sets.sizes[(sets.owners == i) & ~is_absence]
+        # For each class X of any component j: given that all of X has a score in i, it gets one category.
+        alike = _all_drawn_from(outer_sizes[:, None], scored[i], sets.sizes).sum(axis=0)
+        # X is drawn from the students scored in j; the class of absences is all of the others.
+        pool = np.where(is_absence, len(table) - scored[sets.owners], scored[sets.owners])
+        shared = scored_in_both[i, sets.owners]
+        pool_scored_in_i = np.where(is_absence, scored[i] - shared, shared)
+        inside = _all_drawn_from(pool_scored_in_i, pool, sets.sizes) * alike
+        inside += _all_drawn_from(pool - pool_scored_in_i, pool, sets.sizes)
+        expected[i] = np.bincount(sets.owners, weights=inside * sets.sizes, minlength=sets.components)
+    np.fill_diagonal(expected, 0)
+    return expected / max(len(table), 1)
+
+
+def _all_drawn_from(part: Ints, whole: Ints, drawn: Ints) -> Floats:
+    """C(part, drawn) / C(whole, drawn): the chance that everyone drawn from `whole` belongs to `part`."""
+    log_part = gammaln(part + 1) - gammaln(np.maximum(part - drawn, 0) + 1)
+    log_whole = gammaln(whole + 1) - gammaln(np.maximum(whole - drawn, 0) + 1)
+    return np.where(drawn <= part, np.exp(log_part - log_whole), 0.0)

@@ -1,0 +1,42 @@
+"""What follows from the scores alone, whatever the cuts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Flags, Floats, known_mean, ratio
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Percentages of shape (students, components), NaN where absent."""
+
+    values: Floats
+
+    @cached_property
+    def known(self) -> Flags:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def centred(self) -> Floats:
+        return self.values - known_mean(self.values, axis=0)
+
+    @cached_property
+    def rest(self) -> Floats:
+        """Each student's mean centred score over the *other* components that they have a score in."""
+        own = np.nan_to_num(self.centred)
+        others = self.known.sum(axis=1, keepdims=True) - self.known
+        return ratio(own.sum(axis=1, keepdims=True) - own, others)
+
+    @cached_property
+    def rest_ranks(self) -> Floats:
+        """The rests, ranked among the students with both a score and a rest. Ties share their mean rank."""
+        rests = np.where(self.known, np.round(self.rest, 9), np.nan)
+        ordered = np.sort(rests, axis=0)
+        ranks = np.empty(rests.shape)
+        for column in range(rests.shape[1]):
+            below = np.searchsorted(ordered[:, column], rests[:, column], side="left")
+            up_to = np.searchsorted(ordered[:, column], rests[:, column], side="right")
+            ranks[:, column] = (below + up_to + 1) / 2
+        return np.where(np.isnan(rests), np.nan, ranks)
