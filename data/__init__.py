@@ -1,0 +1,1 @@
+"""Scores in and out: spreadsheet readers, the workspace and the sample cohorts."""

@@ -1,0 +1,77 @@
+"""Text files: CSV, TSV and the like, with any usual separator and encoding."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import chardet
+
+from data import limits
+from data.reading.cells import Kind, read_cell
+from data.reading.grid import Grid, build_grid
+from engine.errors import InputError
+
+NOT_A_TABLE = "This is not a spreadsheet that can be read. Use CSV, TSV, xlsx, xls or ods."
+
+_SEPARATORS = "\t;|,"  # On a tie the earlier wins, because a comma is also a decimal mark.
+_STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_SAMPLE_LINES = 100
+_LONGEST_LINE = 1 << 20
+
+
+def read_text(content: bytes) -> list[Grid]:
+    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError(NOT_A_TABLE)
+    try:
+        lines = _lines(io.TextIOWrapper(io.BytesIO(content), encoding=encoding, newline=""))
+        sample = list(islice(lines, _SAMPLE_LINES))
+        if sample and (stated := _STATED_SEPARATOR.fullmatch(sample[0])) and stated[1] in _SEPARATORS + ":":
+            separator, sample[0] = stated[1], "\n"
+        else:
+            separator = _choose_separator(sample)
+        return [build_grid(_rows(chain(sample, lines), separator), separator=separator)]
+    except UnicodeError as error:
+        raise InputError("Its text is damaged. Open it in Excel and save it as “CSV UTF-8”.") from error
+
+
+def _lines(text: io.TextIOWrapper) -> Iterator[str]:
+    while line := text.readline(_LONGEST_LINE + 1):
+        if len(line) > _LONGEST_LINE:
+            limits.check(len(line), _LONGEST_LINE, "characters in one line")
+        # A space after a closing quote is harmless, but the strict parser refuses it.
+        yield line.rstrip(" \r\n") + "\n" if '" ' in line else line
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    last_good = 0
+    try:
+        for row in reader:
+            last_good = reader.line_num
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f'Line {last_good + 1} has a quotation mark (") that is not closed where its cell ends, '
+            "or a cell that is far too long. Correct that line, or save the file again from Excel."
+        ) from error
+
+
+def _choose_separator(sample: list[str]) -> str:
+    """The one that sets most numbers free or, failing that, splits most lines."""
+
+    def merit(separator: str) -> tuple[int, int]:
+        try:
+            rows = [row for row in csv.reader(sample, delimiter=separator) if len(row) > 1]
+        except csv.Error:
+            return 0, 0
+        # A piece that still holds a tab or semicolon shows that the line was cut in the wrong place.
+        clean = [row[:50] for row in rows if 2 * sum("\t" in c or ";" in c for c in row) < len(row)]
+        numbers = sum(read_cell(cell)[0] in (Kind.NUMBER, Kind.PERCENT) for row in clean for cell in row)
+        return numbers, len(rows)
+
+    best = max(_SEPARATORS, key=merit)
+    # Colons, which Moodle offers, also occur in times, so they are the last resort.
+    return ":" if 2 * merit(best)[1] < merit(":")[1] else best

@@ -1,0 +1,117 @@
+"""How each learning platform heads its columns. To support another, add a row to `PLATFORMS`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Platform:
+    """Patterns must match a whole heading, in any letter case.
+
+    `signature` recognises the export. `component` matches a column of scores, and may capture `name`,
+    `kind`, `maximum`, `weight`, `category_weight` and `percent` (the cells are percentages); when it is
+    empty, headings are read as in a hand-kept sheet. `total` and `other` match what is never a component.
+    """
+
+    name: str
+    signature: str
+    component: str = ""
+    total: str = ""
+    other: str = ""
+    maximum_suffix: str = ""
+    gives_points: bool = True
+    ungraded_without_maximum: bool = False
+    id_prefix: str = ""
+    last_resort_id: str = ""
+
+
+def matches(pattern: str, heading: str) -> re.Match[str] | None:
+    return re.fullmatch(pattern, heading, re.IGNORECASE) if pattern else None
+
+
+_MOODLE_KINDS = (
+    "quiz|assignment|forum|lesson|workshop|scorm package|h5p|interactive content|external tool|database"
+    "|glossary|attendance|turnitin assignment 2|kuis|tugas|penugasan|kuiz|tugasan|test|devoir|leçon|atelier"
+    "|aufgabe|lektion|cuestionario|tarea|foro|lección|taller|examen"
+)
+_MOODLE_POINTS = "real|punkte|brut|réel|riil|nyata|asli|sebenar"
+_MOODLE_PERCENT = "percentage|prozentsatz|prozent|pourcentage|porcentaje|persentase|peratus|peratusan"
+_MOODLE_WORDS = "letter|feedback|note|buchstabe|notenstufe|lettre|letra|retroalimentación|huruf|umpan balik"
+_MOODLE_STAMP = (
+    "last downloaded from.*|zuletzt aus diesem kurs.*|dernier téléchargement.*|últim[ao] descarga.*"
+    "|terakhir diunduh.*"
+)
+
+HAND_KEPT = Platform("a hand-kept sheet", signature="", gives_points=False)
+
+PLATFORMS = (
+    Platform(
+        "Canvas",
+        signature=r"sis (user|login) id|unposted (current|final) score.*",
+        component=r"(?P<name>.+?)( ?\(\d+\))?",
+        total=r"(?!.*\(\d+\)$)(.* )?(current|final|override) (score|points|grade|status)( \(.*\))?",
+        ungraded_without_maximum=True,
+        last_resort_id="id",
+    ),
+    Platform(
+        "Blackboard",
+        signature=r".*\[total pts: .*",
+        component=(
+            r"(?P<name>.+?) ?\[total pts: (?P<maximum>\d[\d.,]*)"
+            r"( (?P<percent>percentage)| [^\]]*)?\].*"
+        ),
+        total=r".*\[total pts: up to .*|overall grade.*",
+    ),
+    Platform(
+        "Brightspace",
+        signature=r"end.of.line indicator|.* points grade( <.*>)?",
+        component=(
+            r"(?P<name>.+) points grade( <numeric(?=.* maxpoints:(?P<maximum>[\d.,]+))"
+            r"(?=.* weight:(?P<weight>[\d.,]+)|)"
+            r"(?=.* categoryweight:(?P<category_weight>[\d.,]+)|).*>| <.*>)?"
+        ),
+        total=(
+            r".* subtotal (numerator|denominator)|(calculated|adjusted) final grade.*"
+            r"|.*<(calculated|formula).*"
+        ),
+        id_prefix="#",
+    ),
+    Platform(
+        "Gradescope",
+        signature=r".* - max points",
+        component=r"(?P<name>.+)",
+        total=r"total lateness.*",
+        other=r".* - (max points|submission time|lateness.*)",
+        maximum_suffix=" - max points",
+        ungraded_without_maximum=True,
+    ),
+    Platform(
+        "Gradescope",
+        signature=r"\d[\d.]*: .* \([\d.]+ pts\)",
+        component=r"(?P<name>.+) \((?P<maximum>[\d.]+) pts\)",
+        total="total score",
+    ),
+    Platform(
+        "Moodle",
+        signature=(
+            rf"({_MOODLE_KINDS}) ?: .* \(({_MOODLE_POINTS}|{_MOODLE_PERCENT})\)"
+            rf"|.* \(real\)|{_MOODLE_STAMP}"
+        ),
+        component=(
+            rf"((?P<kind>{_MOODLE_KINDS}) ?: )?(?P<name>.+?)"
+            rf"( \(({_MOODLE_POINTS}|(?P<percent>{_MOODLE_PERCENT}))\))?"
+        ),
+        total=(
+            rf"(?!({_MOODLE_KINDS}) ?: )(.* (total|gesamt)|(total|summe|jumlah) .*?)"
+            rf"( \(({_MOODLE_POINTS}|{_MOODLE_PERCENT}|{_MOODLE_WORDS})\))?"
+        ),
+        other=rf".* \(({_MOODLE_WORDS})\)|{_MOODLE_STAMP}",
+    ),
+)
+
+
+def recognise(headings: Sequence[str]) -> Platform:
+    """Google Classroom needs no row: its dates and points are labelled rows, as in a hand-kept sheet."""
+    found = (each for each in PLATFORMS if any(matches(each.signature, heading) for heading in headings))
+    return next(found, HAND_KEPT)

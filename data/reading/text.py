@@ -1,0 +1,43 @@
+"""Tidying text, and reducing it to what matters for comparison."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+_MOST_LISTED = 10
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff\ufffe\uffff]")
+_WORD = re.compile(r"[^\W_]+")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+
+
+def tidy(text: str) -> str:
+    """The text as it looks: one form for each accent, single spaces and no invisible characters."""
+    if text.isascii() and text.isalnum():
+        return text
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def identity(text: str) -> str:
+    """Equal for two spellings of one ID, course or component."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+@lru_cache(maxsize=1 << 14)
+def words(text: str) -> tuple[str, ...]:
+    """Lower-case words without accents or punctuation, for matching against the vocabulary."""
+    return tuple(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold()))
+
+
+def squash(text: str) -> str:
+    """`Student ID`, `student_id` and `StudentID` all give `studentid`."""
+    return "".join(words(text))
+
+
+def shorten(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def listed(items: Sequence[str], separator: str = ", ") -> str:
+    more = f" and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else ""
+    return separator.join(items[:_MOST_LISTED]) + more

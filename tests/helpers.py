@@ -1,0 +1,91 @@
+"""Builders that many tests share. Every student in them is made up."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from data.reading.files import read_files
+from data.reading.layout import Answers
+from data.sample import sample_cohorts
+from engine.analysis import analyse
+from engine.cohort import Cohort, Component
+from engine.settings import Settings
+from engine.table import Table
+
+ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
+GRADEBOOKS = FIXTURES / "gradebooks"
+NAN = np.nan
+
+
+def shared(name):
+    """Other people's data is kept outside the project."""
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        pytest.skip(f"the third-party data ../shared/{name} is not here")
+    return path
+
+
+def make_cohort(scores, *, names=None, weights=None, excused=None, groups=None, course="Maths", year="2024"):
+    scores = np.array(scores, dtype=float)
+    students, width = scores.shape
+    names = names or [chr(ord("A") + column) for column in range(width)]
+    weights = weights or [None] * width
+    return Cohort(
+        course,
+        year,
+        tuple(f"S{row:03}" for row in range(students)),
+        ("",) * students,
+        tuple(groups or [""] * students),
+        tuple(Component(name, weight=weight) for name, weight in zip(names, weights, strict=True)),
+        scores,
+        np.zeros(scores.shape, dtype=bool) if excused is None else excused,
+    )
+
+
+def analysis_of(scores, settings=None, **details):
+    return analyse(make_cohort(scores, **details), settings or Settings())
+
+
+def make_table(codes):
+    codes = np.array(codes, dtype=np.uint8)
+    width = codes.shape[1]
+    labels = tuple(tuple(map(str, range(codes.max() + 1))) for _ in range(width))
+    return Table(tuple(f"a{column}" for column in range(width)), labels, (False,) * width, codes)
+
+
+def sample(course, year):
+    return next(cohort for cohort in sample_cohorts() if (cohort.course, cohort.year) == (course, year))
+
+
+def read(content, name="marks.csv", **answers):
+    content = content.encode() if isinstance(content, str) else content
+    return read_files([(name, content)], Answers(**answers))
+
+
+def read_path(path, **answers):
+    return read(path.read_bytes(), path.name, **answers)
+
+
+def scores_of(cohort):
+    """{student: scores}, with None for an absence."""
+    rows = [[None if np.isnan(score) else round(score, 4) for score in row] for row in cohort.scores.tolist()]
+    return dict(zip(cohort.ids, rows, strict=True))
+
+
+def workbook(rows, edit=None, **other_sheets):
+    book = openpyxl.Workbook()
+    for sheet, own_rows in [
+        (book.active, rows),
+        *((book.create_sheet(n), r) for n, r in other_sheets.items()),
+    ]:
+        for row in own_rows:
+            sheet.append(row)
+    if edit:
+        edit(book.active)
+    output = io.BytesIO()
+    book.save(output)
+    return output.getvalue()
