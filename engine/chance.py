@@ -11,12 +11,12 @@ from scipy.special import gammaln
 
 from engine.arrays import Floats, Ints
 from engine.binning import NO_SCORE
+from engine.sampling import SEED
 from engine.softsets import keep_inclusions, pack
 from engine.table import Table
 
 MOST_SHUFFLES = 999
 ENOUGH_HITS = 50
-_SEED = 2016
 _CELLS_AT_ONCE = 1 << 18
 
 
@@ -34,7 +34,7 @@ def p_value(table: Table, observed: int) -> float:
 def _shuffled_bests(table: Table) -> Iterator[int]:
     sets = table.sets
     # A fixed seed and a sorted start keep the result the same for any order of the students.
-    rng = np.random.default_rng(_SEED)
+    rng = np.random.default_rng(SEED)
     order = np.lexsort(table.codes.T)
     codes, scored = table.codes[order], ~table.absent[order]
     inner, outer = sets.possible_inclusions

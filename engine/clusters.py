@@ -5,8 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints, known_mean
+from engine.errors import InputError
 from engine.scores import Scores
 from engine.table import Table
+
+MOST_GROUPS = 50
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,11 @@ class Clustering:
     def profiles(self, scores: Scores) -> Floats:
         """Mean scores, of shape (clusters, components)."""
         return np.array([known_mean(scores.values[self.members(each)], axis=0) for each in range(len(self))])
+
+
+def check_group_count(groups: int) -> None:
+    if not 1 <= groups <= MOST_GROUPS:
+        raise InputError(f"Ask for 1 to {MOST_GROUPS} groups; {groups} is outside that.")
 
 
 def clusters_of(table: Table, component: int | None) -> Clustering:

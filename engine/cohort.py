@@ -27,12 +27,16 @@ def cohort_title(course: str, year: str) -> str:
 
 @dataclass(frozen=True)
 class Component:
-    """One assessment. `maximum` records what it was marked out of; scores are already percentages."""
+    """One assessment. `maximum` records what it was marked out of; scores are already percentages.
+
+    `name_in_file` is kept when it is renamed, so that a later upload of the same file still matches it.
+    """
 
     name: str
     maximum: float = 100.0
     weight: float | None = None
     switched_off: bool = False
+    name_in_file: str = ""
 
     def __post_init__(self) -> None:
         if not self.name:
@@ -41,6 +45,10 @@ class Component:
             raise InputError(f"The maximum of {self.name} must be a number above 0.")
         if self.weight is not None and not 0 <= self.weight < np.inf:
             raise InputError(f"The weight of {self.name} must be a number, 0 or more.")
+
+    def renamed(self, name: str) -> "Component":
+        original = self.name_in_file or self.name
+        return replace(self, name=name, name_in_file="" if name == original else original)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,8 @@ import numpy as np
 
 from engine.analysis import TableAnalysis
 from engine.arrays import Ints
-from engine.clusters import Clustering, Condition, Rule
-from engine.errors import InputError
+from engine.clusters import Clustering, Condition, Rule, check_group_count
 from engine.table import Table
-
-MOST_GROUPS = 50
 
 
 def grow_rule_tree(table: Table, groups: int) -> Clustering:
@@ -16,8 +13,7 @@ def grow_rule_tree(table: Table, groups: int) -> Clustering:
 
     There are fewer only when the students of every group share all their categories.
     """
-    if not 1 <= groups <= MOST_GROUPS:
-        raise InputError(f"Ask for 1 to {MOST_GROUPS} groups; {groups} is outside that.")
+    check_group_count(groups)
     leaves: list[tuple[Rule, Ints]] = [((), np.arange(len(table)))] if len(table) else []
     while len(leaves) < groups:
         sizes = [len(rows) if np.ptp(table.codes[rows], axis=0).any() else 0 for _, rows in leaves]

@@ -51,6 +51,16 @@ class Table:
         scores = None if self.scores is None else Scores(self.scores.values[rows])
         return replace(self, codes=self.codes[rows], scores=scores)
 
+    def keep(self, components: list[int]) -> "Table":
+        """The same students in some of the components."""
+        return Table(
+            tuple(self.names[each] for each in components),
+            tuple(self.labels[each] for each in components),
+            tuple(self.ordered[each] for each in components),
+            self.codes[:, components],
+            None if self.scores is None else Scores(self.scores.values[:, components]),
+        )
+
     @cached_property
     def features(self) -> Floats:
         """A point per student, for methods that measure distance: scores, or else an indicator per class."""
