@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -44,16 +45,19 @@ class Merged:
     only_later: tuple[str, ...] = ()
 
 
+def is_numbered_by_row(cohort: Cohort) -> bool:
+    return all(map(_ROW_ID.fullmatch, cohort.ids))
+
+
 def can_join(earlier: Cohort, later: Cohort) -> bool:
     """A row number says nothing about who a student is, so it is never joined on."""
-    return not any(all(map(_ROW_ID.fullmatch, cohort.ids)) for cohort in (earlier, later))
+    return not (is_numbered_by_row(earlier) or is_numbered_by_row(later))
 
 
 def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST) -> Merged:
     """A blank never replaces a score, and an earlier weight or name is kept. `keep` settles clashes."""
     rows = _match_students(earlier, later)
-    known = {identity(name): column for column, name in enumerate(earlier.component_names)}
-    columns = [known.setdefault(identity(name), len(known)) for name in later.component_names]
+    columns = _match_components(earlier, later)
     added_rows = [position for position, row in enumerate(rows) if row >= len(earlier.ids)]
     ids = earlier.ids + tuple(later.ids[position] for position in added_rows)
 
@@ -61,8 +65,11 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
     for column, component in zip(columns, later.components, strict=True):
         if column == len(components):
             components.append(component)
-        elif components[column].weight is None:
+            continue
+        if components[column].weight is None:
             components[column] = replace(components[column], weight=component.weight)
+        if np.isnan(earlier.scores[:, column]).all():
+            components[column] = replace(components[column], maximum=component.maximum)
 
     growth = (0, len(added_rows)), (0, len(components) - len(earlier.components))
     old, was_excused = np.pad(earlier.scores, growth, constant_values=np.nan), np.pad(earlier.excused, growth)
@@ -106,6 +113,17 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
         only_earlier=tuple(labels[row] for row in range(len(earlier.ids)) if row not in matched),
         only_later=labels[len(earlier.ids) :],
     )
+
+
+def _match_components(earlier: Cohort, later: Cohort) -> list[int]:
+    """The column of each later component in the joined cohort."""
+    names = [identity(name) for name in later.component_names]
+    known = {identity(name): column for column, name in enumerate(earlier.component_names)}
+    for column, component in enumerate(earlier.components):
+        if component.name_in_file and identity(component.name) not in names:
+            known.setdefault(identity(component.name_in_file), column)
+    new_columns = count(len(earlier.components))
+    return [known[name] if name in known else next(new_columns) for name in names]
 
 
 def _match_students(earlier: Cohort, later: Cohort) -> list[int]:

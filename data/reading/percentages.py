@@ -22,9 +22,8 @@ def to_percentages(
     maxima, per_component = _settle_maxima(entries, layout, answers, remarks)
     with np.errstate(over="ignore"):
         in_points = (entries.kinds == Kind.NUMBER) & (maxima != 100)
-        scores: Floats = (
-            np.round(np.where(in_points, entries.values / maxima * 100, entries.values), 10) + 0.0
-        )
+        scores = np.where(in_points, entries.values / maxima * 100, entries.values).round(10)
+    scores[scores == 0] = 0  # Not -0.
 
     outside = (scores < 0) | (scores > HIGHEST_SCORE)
     if answers.out_of_range is None:
