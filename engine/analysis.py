@@ -1,5 +1,6 @@
 """From a cohort and settings to the answer. Each part is worked out when first asked for."""
 
+import hashlib
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Floats
-from engine.chance import domination_by_chance
+from engine.chance import degrees_by_chance, domination_by_chance
 from engine.cohort import Cohort
 from engine.evidence import Evidence, Strength, weigh_evidence
 from engine.mdds import domination, mdds
@@ -38,8 +39,12 @@ class TableAnalysis:
         return domination(self.table)
 
     @cached_property
-    def by_chance(self) -> Floats:
+    def domination_by_chance(self) -> Floats:
         return domination_by_chance(self.table)
+
+    @cached_property
+    def degrees_by_chance(self) -> Floats:
+        return degrees_by_chance(self.table)
 
     @cached_property
     def mdds(self) -> Ranking:
@@ -87,9 +92,9 @@ class Analysis(TableAnalysis):
     participation: Participation
     scores: Scores
 
-    @property
-    def digest(self) -> tuple[str, Settings]:
-        return self.cohort.digest, self.settings
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(f"{self.cohort.digest} {self.settings!r}".encode()).hexdigest()
 
     def student_labels(self, *, hidden: bool) -> list[str]:
         labels = self.cohort.student_labels(hidden=hidden)

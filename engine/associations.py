@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.binning import NO_SCORE
 from engine.clusters import Condition
 from engine.discoveries import benjamini_hochberg
 from engine.sampling import at_most
@@ -33,6 +34,11 @@ class Association:
     @property
     def confidence(self) -> float:
         return self.students / self.covered
+
+    @property
+    def concerns_absence(self) -> bool:
+        """Has meaning only in a table of grades."""
+        return any(each.codes == (NO_SCORE,) for each in (*self.given, self.then))
 
 
 def find_associations(table: Table) -> list[Association]:

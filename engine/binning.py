@@ -1,5 +1,6 @@
 """Cut points and category names: how a score becomes a category."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -69,6 +70,15 @@ PRESETS = {
     "Australian": Binning((50, 65, 75, 85), ("Fail", "Pass", "Credit", "Distinction", "High distinction")),
     "Indonesian": Binning((50, 60, 75, 85), ("E", "D", "C", "B", "A")),
 }
+
+
+def read_cuts(text: str) -> tuple[float, ...]:
+    """Numbers parted by commas, spaces or slashes. Between semicolons, a comma is a decimal mark."""
+    pieces = re.findall(r"[^\s,;/]+", text.replace(",", ".") if ";" in text else text)
+    try:
+        return tuple(float(piece) for piece in pieces)
+    except ValueError as error:
+        raise InputError("Cuts must be numbers with commas between them, such as 40, 50, 60, 70.") from error
 
 
 def equal_width(categories: int) -> Binning:

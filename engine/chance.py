@@ -5,6 +5,7 @@ Absences stay put, or dropping out would look like domination.
 """
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 from scipy.special import gammaln
@@ -17,13 +18,15 @@ from engine.table import Table
 
 MOST_SHUFFLES = 999
 ENOUGH_HITS = 50
+SHUFFLES_FOR_A_MEAN = 200
+_CELLS_FOR_A_MEAN = 4_000_000
 _CELLS_AT_ONCE = 1 << 18
 
 
 def p_value(table: Table, observed: int) -> float:
     """How often a shuffled table's best component settles at least `observed` students."""
     hits = made = 0
-    for best in _shuffled_bests(table):
+    for best in (best for batch in _shuffles(table) for best in batch.max(axis=1).tolist()):
         made += 1
         hits += best >= observed
         if hits == ENOUGH_HITS or made == MOST_SHUFFLES:
@@ -31,7 +34,17 @@ def p_value(table: Table, observed: int) -> float:
     return (1 + hits) / (1 + made)
 
 
-def _shuffled_bests(table: Table) -> Iterator[int]:
+def degrees_by_chance(table: Table) -> Floats:
+    """Each component's mean degree over shuffles. Large tables get fewer, as their degrees hardly vary."""
+    if not table.sets.varies.any():
+        return np.ones(len(table.names))
+    wanted = int(np.clip(_CELLS_FOR_A_MEAN // table.codes.size, 10, SHUFFLES_FOR_A_MEAN))
+    settled = np.array(list(islice(chain.from_iterable(_shuffles(table)), wanted)))
+    return np.where(table.sets.varies, settled.mean(axis=0) / len(table), 1.0)
+
+
+def _shuffles(table: Table) -> Iterator[Ints]:
+    """Endless batches of shape (shuffles, components): degrees in students, and 0 for those set aside."""
     sets = table.sets
     # A fixed seed and a sorted start keep the result the same for any order of the students.
     rng = np.random.default_rng(SEED)
@@ -58,7 +71,7 @@ def _shuffled_bests(table: Table) -> Iterator[int]:
         shuffle, small, large = small // classes, small % classes, large % classes
         settled = np.zeros((batch, components, components), dtype=np.int64)
         np.add.at(settled, (shuffle, sets.owners[large], sets.owners[small]), sets.sizes[small])
-        yield from settled.max(axis=(1, 2)).tolist()
+        yield settled.max(axis=2)
 
 
 def domination_by_chance(table: Table) -> Floats:

@@ -116,4 +116,10 @@ class Cohort:
         )
 
     def anonymised(self) -> "Cohort":
-        return replace(self, ids=self.student_labels(hidden=True), names=("",) * len(self.ids))
+        """Under neutral labels, and in their order, since that of the class list would give names away."""
+        labels = self.student_labels(hidden=True)
+        order, blank = np.argsort(labels), ("",) * len(labels)
+        scores, excused = self.scores[order], self.excused[order]
+        return replace(
+            self, ids=tuple(sorted(labels)), names=blank, groups=blank, scores=scores, excused=excused
+        )

@@ -6,6 +6,8 @@ from time import perf_counter
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.associations import Association, find_associations
+from engine.classification import Classification, classify_by_clustering
 from engine.clusterers import CLUSTERERS, cluster, suggest_groups
 from engine.clusters import MOST_GROUPS, Clustering, clusters_of
 from engine.mdds import mdds
@@ -33,6 +35,28 @@ class ClustererResult:
     clustering: Clustering
     silhouette: float
     match: ClassMatch | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    table: Table
+    groups: int
+    selectors: dict[str, SelectorResult]
+    clusterers: dict[str, ClustererResult]
+    classifications: list[Classification]
+    associations: list[Association]
+
+
+def compare_everything(table: Table, classes: Ints | None = None, *, groups: int | None = None) -> Comparison:
+    groups = usual_groups(table, classes) if groups is None else groups
+    return Comparison(
+        table,
+        groups,
+        compare_selectors(table, classes),
+        compare_clusterers(table, groups, classes),
+        [] if classes is None else classify_by_clustering(table, classes, groups),
+        find_associations(table),
+    )
 
 
 def compare_selectors(table: Table, classes: Ints | None = None) -> dict[str, SelectorResult]:

@@ -1,7 +1,7 @@
 """A small decision tree that foretells who will struggle, and an honest measure of how well it does."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,15 @@ CRITERIA = {"entropy": 2.0, "gini": 0.7}
 
 
 @dataclass(frozen=True)
+class Range:
+    """Scores from `low` up to but not including `high`. Absences belong to it when `low` is `ABSENT`."""
+
+    component: str
+    low: float = ABSENT
+    high: float = np.inf
+
+
+@dataclass(frozen=True)
 class Node:
     """Students with under `threshold` in `component`, or no score, go to the first of the two branches.
 
@@ -38,14 +47,11 @@ class Node:
     def risk(self) -> float:
         return self.struggled / self.students
 
-
-@dataclass(frozen=True)
-class Range:
-    """Scores from `low` up to but not including `high`. Absences belong to it when `low` is `ABSENT`."""
-
-    component: str
-    low: float = ABSENT
-    high: float = np.inf
+    def sides(self, ranges: dict[str, Range]) -> list[tuple[Range, "Node"]]:
+        """Each branch with its scores, given the ranges on the way to this node."""
+        so_far = ranges.get(self.component, Range(self.component))
+        under, over = self.branches
+        return [(replace(so_far, high=self.threshold), under), (replace(so_far, low=self.threshold), over)]
 
 
 @dataclass(frozen=True)
@@ -74,7 +80,7 @@ class EarlyWarning:
     def leaves(self) -> list[Leaf]:
         """The riskiest first."""
         found = [
-            Leaf(ranges, node, bool(_is_flagged(node.risk, self.tree.risk)))
+            Leaf(ranges, node, self.beats_a_guess and bool(_is_flagged(node.risk, self.tree.risk)))
             for ranges, node in _paths(self.tree, {})
         ]
         return sorted(found, key=lambda leaf: -leaf.node.risk)
@@ -118,7 +124,8 @@ def _is_flagged(risk: Floats | float, usual: float) -> Flags:
 
 
 def _inputs(cohort: Cohort, names: Sequence[str]) -> Floats:
-    columns = [cohort.component_names.index(name) for name in names]
+    folded = [name.casefold() for name in cohort.component_names]
+    columns = [folded.index(name.casefold()) for name in names]
     return np.nan_to_num(cohort.scores[:, columns], nan=ABSENT).round(2)
 
 
@@ -154,7 +161,5 @@ def _paths(node: Node, ranges: dict[str, Range]) -> Iterator[tuple[tuple[Range, 
     if not node.branches:
         yield tuple(ranges.values()), node
         return
-    name = node.component
-    so_far = ranges.get(name, Range(name))
-    yield from _paths(node.branches[0], {**ranges, name: Range(name, so_far.low, node.threshold)})
-    yield from _paths(node.branches[1], {**ranges, name: Range(name, node.threshold, so_far.high)})
+    for side, branch in node.sides(ranges):
+        yield from _paths(branch, {**ranges, node.component: side})

@@ -24,6 +24,10 @@ class Summary:
     moments: dict[str, Moments]
     observations: tuple[Observation, ...]
 
+    @property
+    def answer(self) -> tuple[str | None, Strength, str | None]:
+        return self.pick, self.strength, self.best_separator
+
     def to_json(self) -> str:
         return json.dumps(vars(self))
 

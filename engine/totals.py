@@ -9,6 +9,8 @@ from engine.arrays import Flags, Floats, ratio
 from engine.binning import comparable
 from engine.participation import counted_scores
 
+USUAL_MARGIN = 2.0
+
 
 @dataclass(frozen=True, eq=False)
 class Totals:

@@ -25,6 +25,10 @@ class Platform:
     id_prefix: str = ""
     last_resort_id: str = ""
 
+    @property
+    def description(self) -> str:
+        return f"a {self.name} export" if self.signature else self.name
+
 
 def matches(pattern: str, heading: str) -> re.Match[str] | None:
     return re.fullmatch(pattern, heading, re.IGNORECASE) if pattern else None
@@ -43,7 +47,7 @@ _MOODLE_STAMP = (
     "|terakhir diunduh.*"
 )
 
-HAND_KEPT = Platform("a hand-kept sheet", signature="", gives_points=False)
+HAND_KEPT = Platform("a plain table", signature="", gives_points=False)
 
 PLATFORMS = (
     Platform(
