@@ -1,0 +1,160 @@
+"""Lists that name students. Each takes `hidden`, which puts neutral labels in the place of names and IDs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dashboard.grouping import Grouping
+from dashboard.listings import COUNT, FIGURE, SCORE, SHARE, Column, Listing
+from dashboard.wording import TOTAL, joined
+from dashboard.wording.early_warning import conditions
+from engine.analysis import Analysis
+from engine.arrays import Ints, known_mean
+from engine.attention import Flagged
+from engine.cohort import Cohort
+from engine.early_warning import EarlyWarning
+from engine.scenario import LEFT_OUT, Moves, cluster_codes
+from engine.totals import Borderline, Totals
+
+
+def _students(cohort: Cohort, rows: Sequence[int] | Ints, hidden: bool) -> Column:
+    labels = cohort.student_labels(hidden=hidden)
+    return Column("Student", (labels[row] for row in rows))
+
+
+def _in_order(cohort: Cohort, rows: Ints, hidden: bool) -> Ints:
+    """The order of the class list would give hidden names away."""
+    return np.argsort(np.array(cohort.student_labels(hidden=True))[rows]) if hidden else np.arange(len(rows))
+
+
+def clusters(grouping: Grouping) -> Listing:
+    numbered = grouping.short_labels != grouping.labels
+    return Listing(
+        Column("Cluster", grouping.short_labels),
+        *[Column("Rule", grouping.labels)] * numbered,
+        Column("Students", grouping.clustering.sizes, COUNT),
+        Column("What they are like", grouping.descriptions),
+    )
+
+
+def members(grouping: Grouping, rows: Ints, *, hidden: bool) -> Listing:
+    """`rows` are positions in the analysis."""
+    analysis, cohort, membership = grouping.analysis, grouping.analysis.cohort, grouping.clustering.membership
+    rows = rows[_in_order(cohort, analysis.participation.rows[rows], hidden)]
+    rows = rows[np.argsort(membership[rows], kind="stable")]
+    in_cohort = analysis.participation.rows[rows]
+    return Listing(
+        _students(cohort, in_cohort, hidden),
+        *[Column("Section or group", (cohort.groups[row] for row in in_cohort))]
+        * (any(cohort.groups) and not hidden),
+        Column("Cluster", (grouping.labels[each] for each in membership[rows])),
+        *(
+            Column(cohort.components[column].name, cohort.scores[in_cohort, column], SCORE)
+            for column in analysis.participation.columns
+        ),
+    )
+
+
+def card(grouping: Grouping, row: int) -> Listing:
+    analysis, clustering = grouping.analysis, grouping.clustering
+    cohort, part, table = analysis.cohort, analysis.participation, analysis.table
+    excused = cohort.excused[part.rows[row], part.columns]
+    return Listing(
+        Column("Component", table.names),
+        Column("Score", cohort.scores[part.rows[row], part.columns], SCORE),
+        Column(
+            "Category",
+            ("Excused" if excused[n] else table.labels[n][code] for n, code in enumerate(table.codes[row])),
+        ),
+        Column("Cluster's mean", clustering.profiles(analysis.scores)[clustering.membership[row]], SCORE),
+        Column("Cohort's mean", known_mean(analysis.scores.values, axis=0), SCORE),
+    )
+
+
+def absences(analysis: Analysis, *, hidden: bool, rows: Ints | None = None) -> Listing:
+    """Everyone who lacks a score, or the given rows of the cohort; the most absences first."""
+    cohort, columns = analysis.cohort, analysis.participation.columns
+    names = np.array(analysis.table.names, dtype=object)
+    excused = cohort.excused[:, columns]
+    missed = np.isnan(cohort.scores[:, columns]) & ~excused
+    rows = np.flatnonzero((missed | excused).any(axis=1)) if rows is None else rows
+    rows = rows[_in_order(cohort, rows, hidden)]
+    rows = rows[np.argsort(-missed[rows].sum(axis=1), kind="stable")]
+    return Listing(
+        _students(cohort, rows, hidden),
+        Column("Absent", missed[rows].sum(axis=1), COUNT),
+        Column("No score in", (joined(list(names[missed[row]]), most=40) for row in rows)),
+        *[Column("Excused from", (joined(list(names[excused[row]])) for row in rows))] * bool(excused.any()),
+    )
+
+
+def flagged_scores(analysis: Analysis, flagged: list[Flagged], reference: str, *, hidden: bool) -> Listing:
+    return Listing(
+        _students(analysis.cohort, [analysis.participation.rows[each.row] for each in flagged], hidden),
+        Column("Component", (analysis.table.names[each.component] for each in flagged)),
+        Column("Score", (each.score for each in flagged), SCORE),
+        Column(reference, (round(each.reference, 1) for each in flagged), SCORE),
+    )
+
+
+def borderlines(analysis: Analysis, found: list[Borderline], *, hidden: bool) -> Listing:
+    def mark(each: Borderline) -> str:
+        return f"{'the pass mark' if each.mark == analysis.settings.pass_mark else 'the cut'}, {each.mark:g}"
+
+    return Listing(
+        _students(analysis.cohort, [each.row for each in found], hidden),
+        Column(TOTAL, (each.total for each in found), FIGURE),
+        Column("Near", map(mark, found)),
+        Column("Side", ("Under" if round(each.total, 6) < each.mark else "At or over" for each in found)),
+    )
+
+
+def incomplete(analysis: Analysis, totals: Totals, *, hidden: bool) -> Listing:
+    return absences(analysis, hidden=hidden, rows=np.flatnonzero(totals.incomplete))
+
+
+def movers(baseline: Analysis, scenario: Analysis, moves: Moves, *, hidden: bool) -> Listing:
+    cohort, names = baseline.cohort, baseline.cohort.component_names
+    rows = np.flatnonzero(moves.changed_category.any(axis=1) | moves.changed_cluster)
+    rows = rows[_in_order(cohort, rows, hidden)]
+    # A code of LEFT_OUT picks the last label.
+    old, new = (
+        [(*each.settings.binning_of(n).labels, "Left out") for n in names] for each in (baseline, scenario)
+    )
+
+    def categories(row: int) -> str:
+        return "; ".join(
+            f"{names[c]}: {old[c][moves.before[row, c]]} → {new[c][moves.after[row, c]]}"
+            for c in np.flatnonzero(moves.changed_category[row])
+        )
+
+    def cluster(analysis: Analysis) -> list[str]:
+        name = analysis.name(analysis.split_on)
+        labels = [
+            f"{name} {label}" if name else "Everyone" for label in analysis.settings.binning_of(name).labels
+        ]
+        return ["Left out" if code == LEFT_OUT else labels[code] for code in cluster_codes(analysis)[rows]]
+
+    changes = zip(moves.changed_cluster[rows], cluster(baseline), cluster(scenario), strict=True)
+    return Listing(
+        _students(cohort, rows, hidden),
+        Column("Change of category", map(categories, rows.tolist())),
+        Column(
+            "Change of cluster", (f"{before} → {after}" if moved else "" for moved, before, after in changes)
+        ),
+    )
+
+
+def may_need_help(cohort: Cohort, warning: EarlyWarning, *, hidden: bool) -> Listing:
+    found = [
+        (row, leaf)
+        for leaf in warning.leaves
+        if leaf.flagged
+        for rows in [leaf.members(cohort)]
+        for row in rows[_in_order(cohort, rows, hidden)].tolist()
+    ]
+    return Listing(
+        _students(cohort, [row for row, _ in found], hidden),
+        Column("Why", (conditions(leaf) for _, leaf in found)),
+        Column("Of those like them, struggled", (leaf.node.risk for _, leaf in found), SHARE),
+    )

@@ -1,0 +1,28 @@
+"""Every sentence, worded once for page, terminal and report alike. All of it is plain text."""
+
+from collections.abc import Sequence
+
+SAMPLE = (
+    "Sample data: synthetic students, built to reproduce the category counts and picks published in "
+    "Suhirman (2016). No other figure here says anything about real students."
+)
+TOTAL = "Total (unofficial)"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def joined(items: Sequence[str], *, most: int = 8, last: str = "and") -> str:
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def is_or_are(items: Sequence[object]) -> str:
+    return "is" if len(items) == 1 else "are"
+
+
+def degree(value: float) -> str:
+    """A pick's degree is never 0, so it is never rounded to look like it."""
+    return f"{value:.2f}" if value >= 0.005 else f"{value:.1g}"

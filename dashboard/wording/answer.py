@@ -1,0 +1,228 @@
+"""Which component dominates, whether to believe it, and why."""
+
+from dashboard.wording import counted, degree, is_or_are, joined
+from engine.analysis import Analysis, TableAnalysis
+from engine.binning import NO_SCORE
+from engine.evidence import FEWEST_STUDENTS, Evidence, Strength, Weakness
+from engine.mdds import Inclusion, identical_pairs, inclusions, partner
+from engine.separation import FEWEST_COMPONENTS
+from engine.summary import Summary
+
+HOW_TO_READ = (
+    "Every score is put into a category, such as 61-80. If all the students who got 81-100 in a task also "
+    "got 61-80 in the exam, then for those students the task's category settles the exam's.",
+    "A component's degree, from 0 to 1, is the largest share of students for whom one other component "
+    "settles its category. MDDS picks the component with the highest degree.",
+    "MDDS nearly always names a winner, even among random marks. So each pick is tested, and only when the "
+    "evidence is clear is it said to dominate.",
+    "Separation is a second opinion: how well a component's categories sort the students on all their other "
+    "work, from about 0 (not at all) to 1 (perfectly). It is the better guide in large cohorts.",
+    "Neither says that one assessment causes another's results, or that it decides the final mark.",
+)
+MATRIX = "Each cell is the share of students for whom the column's category settles the row's."
+WEAKNESSES = {
+    Weakness.FEW_STUDENTS: "too few students to tell",
+    Weakness.SMALL_DEGREE: "it rests on few students",
+    Weakness.SCORED_ALIKE: "nearly everyone scored alike in it",
+    Weakness.SHARED_ABSENCE: "the same students skipped both",
+    Weakness.CHANCE: "chance explains it",
+}
+
+
+def headline(analysis: Analysis) -> str:
+    if reason := why_no_result(analysis):
+        return reason
+    pick, evidence = analysis.mdds.pick, analysis.evidence
+    if pick is None:
+        return (
+            "No component dominates: no category of one component settles the category in another. "
+            + _lead_to_separator(analysis)
+        )
+    name, other = analysis.name(pick), analysis.name(partner(analysis.table, pick))
+    ties = [analysis.table.names[each] for each in analysis.mdds.tied_with]
+    figures = f"degree {degree(analysis.mdds.values[pick])}" + (f", tied with {joined(ties)}" if ties else "")
+    if evidence.strength is Strength.CLEAR:
+        return (
+            f"{name} dominates ({figures}): for {evidence.students_behind:,} of the "
+            f"{len(analysis.table):,} students, their category in {other} settles their category in {name}. "
+            f"Chance rarely does this (p = {evidence.p_value:.3f})."
+        )
+    return (
+        f"{name} ranks first ({figures}), but the evidence is weak: {_weakness(analysis, pick)}. "
+        + _lead_to_separator(analysis)
+    )
+
+
+def headline_without_figures(analysis: Analysis) -> str:
+    name, weakness = analysis.name(analysis.mdds.pick), analysis.evidence.weakness
+    if name is None:
+        return f"No component dominates. {_lead_to_separator(analysis)}"
+    if weakness is None:
+        return f"{name} dominates, and the evidence is clear."
+    why = WEAKNESSES[weakness]
+    return f"{name} ranks first, but the evidence is weak: {why}. {_lead_to_separator(analysis)}"
+
+
+def why_no_result(analysis: Analysis) -> str:
+    """Empty unless the cohort is too small or too uniform to be analysed at all."""
+    table = analysis.table
+    if not len(table):
+        if analysis.participation.dropped_for_absence:
+            return (
+                "No student is left, since every one lacks a score. Keep absent scores as a category instead."
+            )
+        if analysis.participation.switched_off:
+            return "No component with scores takes part, so there is nothing to analyse. Switch one back on."
+        return "There are no scores yet, so there is nothing to analyse. Add a file that has some."
+    if len(table) == 1:
+        return "There is only one student, so there is nothing to compare. Add the rest of the class."
+    if len(table.names) == 1:
+        return f"There is only one component, {table.names[0]}, so there is nothing to compare."
+    if not table.sets.varies.any():
+        return (
+            "All the students are in the same category in every component, so none can dominate. "
+            "If their scores differ, try other cuts."
+        )
+    return ""
+
+
+def _weakness(analysis: Analysis, pick: int) -> str:
+    evidence, students = analysis.evidence, len(analysis.table)
+    both = f"{analysis.name(pick)} and {analysis.name(partner(analysis.table, pick))}"
+    match evidence.weakness:
+        case Weakness.FEW_STUDENTS:
+            return f"{students} are too few students to tell"
+        case Weakness.SMALL_DEGREE:
+            return f"it rests on only {counted(evidence.students_behind, 'student')} of {students:,}"
+        case Weakness.SCORED_ALIKE:
+            return f"nearly everyone ({evidence.largest_cluster:,} of {students:,}) scored alike in it"
+        case Weakness.SHARED_ABSENCE:
+            return f"the same students skipped both {both}"
+    return f"chance explains it (p = {evidence.p_value:.2f})"
+
+
+def _lead_to_separator(analysis: Analysis) -> str:
+    best = analysis.separation.pick
+    if best is None:
+        return "No component clearly separates the students either."
+    value = f"separation {analysis.separation.values[best]:.2f}"
+    if best == analysis.mdds.pick:
+        return f"It is, though, the component that separates the students best ({value})."
+    return f"Look at {analysis.name(best)} instead: it separates the students best ({value})."
+
+
+def best_separator(analysis: Analysis) -> str:
+    ranking, names = analysis.separation, analysis.table.names
+    if ranking.pick is not None:
+        close = [names[each] for each in ranking.tied_with]
+        behind = f" {joined(close)} {is_or_are(close)} close behind." if close else ""
+        return f"Its categories say most about how students do on all their other work.{behind}"
+    if len(analysis.table) < FEWEST_STUDENTS or len(names) < FEWEST_COMPONENTS:
+        return f"It takes {FEWEST_STUDENTS} students and {FEWEST_COMPONENTS} components to tell."
+    return "No component's categories sort the students on their other work better than chance would."
+
+
+def meaning_of_pick(analysis: Analysis) -> str:
+    if analysis.mdds.pick is None:
+        return "No component's category is settled by another's."
+    weakness = analysis.evidence.weakness
+    verdict = f"Weak: {WEAKNESSES[weakness]}." if weakness else "The evidence is clear."
+    return f"Its category is the one most often settled by another component's. {verdict}"
+
+
+def behind_the_pick(analysis: Analysis) -> list[str]:
+    if (pick := analysis.mdds.pick) is None:
+        return []
+    found = inclusions(analysis.table, outer=pick, inner=partner(analysis.table, pick))
+    return [cluster_sizes(analysis, pick), *(inclusion(analysis, each) for each in found)]
+
+
+def cluster_sizes(analysis: Analysis, component: int) -> str:
+    counts = enumerate(analysis.table.counts(component))
+    sizes = [f"{count:,} with {_label(analysis, component, code)}" for code, count in counts if count]
+    return f"{analysis.name(component)} divides the students into {joined(sizes, most=13)}."
+
+
+def about_pair(analysis: Analysis, *, inner: int, outer: int) -> str:
+    settled, chance = analysis.table.sets.settled[outer, inner], analysis.domination_by_chance[outer, inner]
+    return (
+        f"{analysis.name(inner)} settles {analysis.name(outer)} for {settled:,} of {len(analysis.table):,} "
+        f"students: {analysis.domination[outer, inner]:.2f}, where chance gives this pair {chance:.2f}."
+    )
+
+
+def inclusion(analysis: TableAnalysis, found: Inclusion) -> str:
+    who, verb = (
+        (f"All {found.students:,} students", "have") if found.students > 1 else ("The one student", "has")
+    )
+    return (
+        f"{who} with {_label(analysis, found.inner, found.inner_code)} in {analysis.name(found.inner)} "
+        f"{verb} {_label(analysis, found.outer, found.outer_code)} in {analysis.name(found.outer)}."
+    )
+
+
+def _label(analysis: TableAnalysis, component: int, code: int) -> str:
+    return "no score" if code == NO_SCORE else analysis.table.labels[component][code]
+
+
+def cautions(analysis: Analysis) -> list[str]:
+    if why_no_result(analysis):
+        return []
+    names = analysis.table.names
+    aside = [names[each] for each in analysis.set_aside]
+    twins = [f"{names[a]} with {names[b]}" for a, b in identical_pairs(analysis.table)]
+    found = []
+    if aside:
+        found.append(
+            f"{joined(aside)} {is_or_are(aside)} set aside from the ranking: every student is in one "
+            "category, which gives a degree of 1 and says nothing."
+        )
+    if twins:
+        found.append(
+            f"These components have identical categories, so each settles the other: {joined(twins)}."
+        )
+    return found
+
+
+def who_took_part(analysis: Analysis, *, with_counts: bool = True) -> list[str]:
+    part = analysis.participation
+
+    def students(number: int) -> str:
+        return counted(number, "student") if with_counts else "any students"
+
+    reasons = [
+        (part.without_any_score, f"{students(part.without_any_score)} with no score at all"),
+        (part.sparse, f"{joined(part.sparse)}, in which under a fifth of the students have a score"),
+        (part.switched_off, f"{joined(part.switched_off)}, switched off"),
+        (
+            part.left_without_score,
+            f"{students(part.left_without_score)} with scores only in what is left out",
+        ),
+        (
+            part.dropped_for_absence,
+            f"{students(part.dropped_for_absence)} with an absent score, as you chose",
+        ),
+    ]
+    left_out = "; ".join(reason for applies, reason in reasons if applies)
+    used = (
+        f"{counted(len(analysis.table), 'student')} and {counted(len(part.columns), 'component')} were used."
+    )
+    return [used] * with_counts + [f"Left out: {left_out}." if left_out else "Nothing was left out."]
+
+
+def evidence_in_brief(evidence: Evidence | Summary) -> str:
+    if evidence.weakness:
+        return f"Weak: {WEAKNESSES[evidence.weakness]}"
+    return "Clear" if evidence.strength is Strength.CLEAR else "None"
+
+
+def across_cohorts(summaries: list[Summary]) -> str:
+    clear = sum(each.strength is Strength.CLEAR for each in summaries)
+    separated = sum(each.strength is not Strength.CLEAR and bool(each.best_separator) for each in summaries)
+    of_all = counted(len(summaries), "cohort")
+    first = f"A component clearly dominates in {clear or 'none'} of {of_all}."
+    if len(summaries) == 1:
+        first = f"{'A' if clear else 'No'} component clearly dominates in this cohort."
+        return first + " One still separates the students best." * bool(separated)
+    others = "of the others" if clear else "of them"
+    return first + (f" In {separated} {others}, one still separates the students best." if separated else "")
