@@ -1,0 +1,50 @@
+"""What a report says, apart from how it is written out."""
+
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
+
+from dashboard.listings import Listing
+
+
+class Sheet(StrEnum):
+    """Where a part goes in a workbook."""
+
+    SUMMARY = "Summary"
+    STATISTICS = "Statistics"
+    MATRICES = "Matrices"
+    CLUSTERS = "Clusters"
+    STUDENTS = "Students"
+
+
+class Look(Enum):
+    PLAIN = auto()
+    BARS = auto()  # Figures from 0 to 1, each with a bar.
+    SHADED = auto()  # A matrix of figures from -1 to 1.
+    CATEGORIES = auto()  # A column for each category code, with each row also drawn as a stacked bar.
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    listing: Listing
+    sheet: Sheet
+    sentence: str = ""
+    look: Look = Look.PLAIN
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    headline: str
+    notes: list[str]
+    parts: list[Part] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    notices: list[str]
+    overview: Section
+    cohorts: list[Section]
+    record: list[str]
+    how_to_read: tuple[str, ...]

@@ -1,0 +1,140 @@
+"""The report for wider circulation. It is built from a short list of what is safe, not by striking out.
+
+Degrees, clusters, groups, extremes and findings are left out: each gives away a count or a score.
+"""
+
+import numpy as np
+
+from dashboard.listings import COUNT, SCORE, Column, Listing, results, square
+from dashboard.reports.model import Look, Part, Section, Sheet
+from dashboard.wording import answer
+from dashboard.wording.results import ACHIEVED_WEIGHT, total_is_unofficial
+from engine.analysis import Analysis
+from engine.binning import NO_SCORE
+from engine.disclosure import SMALLEST_SHOWN, must_hide
+from engine.results import Statistics, correlations, summarise
+from engine.summary import Summary
+from engine.totals import compute_totals
+
+HIDDEN = "hidden"
+NOTICE = (
+    f"Share-safe: it lists no student, and hides counts from 1 to {SMALLEST_SHOWN - 1} and any figure from "
+    "which one could be worked out."
+)
+
+
+def overview(summaries: list[Summary]) -> Section:
+    shown = [each for each in summaries if each.students >= SMALLEST_SHOWN]
+    listing = Listing(
+        Column("Course", (each.course for each in shown)),
+        Column("Year", (each.year for each in shown)),
+        Column("Pick", (each.pick for each in shown)),
+        Column("Evidence", map(answer.evidence_in_brief, shown)),
+        Column("Best separator", (each.best_separator for each in shown)),
+    )
+    return Section(
+        "Overview",
+        answer.across_cohorts(summaries),
+        [],
+        [Part("Cohorts", listing, Sheet.SUMMARY)] * bool(shown),
+    )
+
+
+def section(analysis: Analysis) -> Section:
+    cohort = analysis.cohort
+    if len(analysis.table) < SMALLEST_SHOWN:
+        return Section(cohort.title, "There are too few students for any figure to be shared.", [])
+    totals = compute_totals(analysis)
+    *components, total = summarise(analysis, totals)
+    parts = [Part("Results", _averages(components), Sheet.STATISTICS)]
+    parts += [
+        Part("Students in each category", _counts(each), Sheet.STATISTICS, look=Look.CATEGORIES)
+        for each in results.by_binning(components).values()
+    ]
+    if _outcomes_are_safe(components, total):
+        counts = {"Passed": total.passed, "Failed": total.failed, "Incomplete": total.incomplete}
+        listing = Listing(Column("Outcome", counts), Column("Students", counts.values(), COUNT))
+        parts.append(
+            Part(
+                "Outcomes",
+                listing,
+                Sheet.STATISTICS,
+                total_is_unofficial(totals, analysis.settings.pass_mark),
+            )
+        )
+    if len(components) > 1:
+        known = analysis.scores.known.astype(np.int64)
+        related = np.where(known.T @ known >= SMALLEST_SHOWN, correlations(analysis.scores.values), np.nan)
+        parts.append(
+            Part("Correlations", square("r", analysis.table.names, related), Sheet.MATRICES, look=Look.SHADED)
+        )
+        if len(total.scores) >= SMALLEST_SHOWN:
+            parts.append(
+                Part(
+                    "Weight in the total",
+                    results.weights(analysis, totals),
+                    Sheet.STATISTICS,
+                    ACHIEVED_WEIGHT,
+                    Look.BARS,
+                )
+            )
+    notes = [
+        f"The class list has {len(cohort.ids):,} students.",
+        *answer.who_took_part(analysis, with_counts=False),
+    ]
+    return Section(
+        cohort.title,
+        answer.why_no_result(analysis) or answer.headline_without_figures(analysis),
+        notes,
+        parts,
+    )
+
+
+def _averages(components: list[Statistics]) -> Listing:
+    def column(heading: str, values: list[float]) -> Column:
+        return Column(
+            heading,
+            (round(v, 1) if _average_is_safe(s) else HIDDEN for v, s in zip(values, components, strict=True)),
+            SCORE,
+        )
+
+    return Listing(
+        Column("Component", map(results.name_of, components)),
+        column("Mean", [each.mean for each in components]),
+        column("SD", [each.deviation for each in components]),
+    )
+
+
+def _average_is_safe(figures: Statistics) -> bool:
+    """Where marks take two or three values (0 or 100, say), the mean and SD give the count of each."""
+    counts = np.unique(figures.scores, return_counts=True)[1]
+    return len(figures.scores) >= SMALLEST_SHOWN and (
+        len(counts) > 3 or not must_hide(figures.per_category).any()
+    )
+
+
+def _counts(components: list[Statistics]) -> Listing:
+    hidden = [must_hide(each.per_category) for each in components]
+    return Listing(
+        Column("Component", map(results.name_of, components)),
+        *(
+            Column(
+                label,
+                (
+                    HIDDEN if h[code] else int(s.per_category[code])
+                    for s, h in zip(components, hidden, strict=True)
+                ),
+                COUNT,
+            )
+            for code, label in enumerate(components[0].binning.labels)
+        ),
+    )
+
+
+def _outcomes_are_safe(components: list[Statistics], total: Statistics) -> bool:
+    """The incomplete are those with no score somewhere, and with one component the total is its score."""
+    outcomes = np.array([total.passed, total.failed, total.incomplete])
+    gives_away_absences = total.incomplete > 0 and any(
+        must_hide(each.per_category)[NO_SCORE] for each in components
+    )
+    return len(components) > 1 and not must_hide(outcomes).any() and not gives_away_absences
