@@ -1,0 +1,121 @@
+"""The command line's names, which are a public interface."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from dashboard import __version__
+from dashboard.command import commands
+from data.reading.layout import Duplicates, OutOfRange
+from engine.settings import Missing
+
+Options = Callable[[ArgumentParser], object]
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise ArgumentTypeError(f"“{text}” is not a number, 0 or more")
+    return number
+
+
+def _named_number(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    return name.strip(), _number(number)
+
+
+def _reading(parser: ArgumentParser, files: str = "*") -> None:
+    parser.add_argument("files", nargs=files, type=Path, metavar="FILE", help="CSV, TSV, xlsx, xls or ods")
+    add = parser.add_argument_group("what a file does not say").add_argument
+    add("--course", default="", help="with no FILE, this chooses among the saved cohorts")
+    add("--year", default="", help="likewise")
+    add("--components", type=_names, action="extend", default=[], metavar="A,B", help="read only these")
+    add("--max", type=_named_number, action="append", default=[], metavar="[NAME=]N", help="marked out of")
+    add("--weight", type=_named_number, action="append", default=[], metavar="NAME=N", help="in the total")
+    add("--absent", action="append", default=[], metavar="TEXT", help="text that means no score")
+    add("--duplicates", type=Duplicates, choices=Duplicates, help="which of a student's two scores counts")
+    add("--out-of-range", type=OutOfRange, choices=OutOfRange, help="for scores under 0 or over 120%%")
+    add("--header-row", type=int, metavar="N", help="the row that holds the headings")
+    add("--id", default="", metavar="COLUMN", help="the column that identifies students")
+
+
+def _reading_files(parser: ArgumentParser) -> None:
+    _reading(parser, "+")
+
+
+def _settings(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("settings").add_argument
+    add("--cuts", metavar="21,41,61,81", help="a category starts at its cut")
+    add("--missing", type=Missing, choices=Missing, help="what to do with absent scores")
+    add("--pass-mark", type=_number, metavar="N", help="50 unless given")
+    add("--binning", type=Path, metavar="FILE", help="a scenario downloaded from the What-if page")
+    add("--clusters", type=int, metavar="K", help="split the students into K groups, by rules")
+
+
+def _format(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("table", "json"), default="table")
+
+
+def _serving(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, metavar="N")
+    parser.add_argument("--no-browser", action="store_true")
+    parser.add_argument("--address", default="127.0.0.1", help="any other shuts the workspace")
+    parser.add_argument("--version", action="version", version=f"MDDS Dashboard {__version__}")
+
+
+def _importing(parser: ArgumentParser) -> None:
+    parser.add_argument("--replace", action="store_true", help="overwrite saved scores that differ")
+    parser.add_argument("--replace-all", action="store_true", help="discard the saved cohort for the file's")
+
+
+def _reporting(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="REPORT.html|.xlsx")
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--names", action="store_true", help="list students in an HTML report too")
+    who.add_argument("--share-safe", action="store_true", help="no students, and no counts from 1 to 9")
+
+
+def _comparing(parser: ArgumentParser) -> None:
+    parser.add_argument("table", type=Path, metavar="TABLE")
+    parser.add_argument(
+        "--class", dest="class_column", default="", metavar="COLUMN", help="the known classes"
+    )
+    parser.add_argument("--ignore", action="append", default=[], metavar="COLUMN", help="leave a column out")
+    parser.add_argument("--clusters", type=int, metavar="K", help="by default, the number of classes")
+
+
+COMMANDS: dict[str, tuple[str, Callable[[Namespace], None], tuple[Options, ...]]] = {
+    "": ("open the dashboard", commands.serve, (_reading, _serving)),
+    "analyze": ("print which component dominates", commands.analyze, (_reading, _settings, _format)),
+    "convert": ("print what was read, as long CSV", commands.convert, (_reading_files,)),
+    "import": ("save files into the workspace", commands.import_files, (_reading_files, _importing)),
+    "export": ("print the workspace, as long CSV", commands.export, ()),
+    "report": ("write an HTML or Excel report", commands.report, (_reading, _settings, _reporting)),
+    "compare": ("run every method on any categorical table", commands.compare, (_comparing, _format)),
+}
+
+
+def parse_arguments(arguments: Sequence[str]) -> Namespace:
+    common = ArgumentParser(prog="mdds", add_help=False, allow_abbrev=False)
+    common.add_argument("--workspace", type=Path, metavar="DIR", help="by default, in your data folder")
+    options, rest = common.parse_known_args(arguments)
+    name = rest.pop(0) if rest and rest[0] in COMMANDS else ""
+    purpose, options.run, option_groups = COMMANDS[name]
+    listing = "\n".join(f"  mdds {each:9}{summary}" for each, (summary, _, _) in COMMANDS.items())
+    parser = ArgumentParser(
+        prog=f"mdds {name}".strip(),
+        description=purpose if name else f"commands (each has its own --help):\n{listing}",
+        parents=[common],
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    for add_options in option_groups:
+        add_options(parser)
+    return parser.parse_intermixed_args(rest, options)

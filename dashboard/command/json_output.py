@@ -1,0 +1,115 @@
+"""Results as JSON, with unrounded numbers and null for anything undefined. See docs/command-line.md."""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from dashboard.grouping import Grouping
+from dashboard.wording import answer, methods
+from engine.comparison import Comparison, mutual_agreement
+from engine.quality import ClassMatch
+
+_RULES_GIVEN = 1_000
+
+
+def analyses(groupings: Iterable[Grouping], *, synthetic: bool) -> str:
+    # One cohort at a time, so that a university's worth is never in memory as objects.
+    cohorts = ",\n".join(json.dumps(_analysis(each), allow_nan=False) for each in groupings)
+    return f'{{"synthetic": {json.dumps(synthetic)}, "cohorts": [\n{cohorts}\n]}}'
+
+
+def _analysis(grouping: Grouping) -> dict[str, Any]:
+    analysis = grouping.analysis
+    cohort, names, pick, part = (
+        analysis.cohort,
+        analysis.table.names,
+        analysis.mdds.pick,
+        analysis.participation,
+    )
+    return {
+        "course": cohort.course,
+        "year": cohort.year,
+        "students": len(analysis.table),
+        "headline": answer.headline(analysis),
+        "components": names,
+        "domination": analysis.domination.tolist(),
+        "set_aside": [names[each] for each in analysis.set_aside],
+        "left_out": {
+            "students": len(cohort.ids) - len(part.rows),
+            "components": part.sparse + part.switched_off,
+        },
+        "mdds": {
+            "component": analysis.name(pick),
+            "degree": None if pick is None else analysis.mdds.values[pick],
+            "tied_with": [names[each] for each in analysis.mdds.tied_with],
+            "p_value": analysis.evidence.p_value,
+            "evidence": analysis.evidence.strength,
+            "weakness": analysis.evidence.weakness,
+        },
+        "separation": _by_name(names, analysis.separation.values),
+        "best_separator": analysis.name(analysis.separation.pick),
+        "split_on": analysis.name(analysis.split_on),
+        "clusters": [
+            {
+                "label": label,
+                "students": [cohort.ids[row] for row in part.rows[grouping.clustering.members(n)].tolist()],
+            }
+            for n, label in enumerate(grouping.labels)
+        ],
+        "about_clusters": grouping.explanation if len(analysis.table) else None,
+    }
+
+
+def comparison(found: Comparison) -> str:
+    table, names = found.table, found.table.names
+    output = {
+        "rows": len(table),
+        "columns": names,
+        "k": found.groups,
+        "selectors": {
+            method: {
+                "component": None if result.ranking.pick is None else names[result.ranking.pick],
+                "tied_with": [names[each] for each in result.ranking.tied_with],
+                "ranking": [names[each] for each in result.ranking.order],
+                "values": _by_name(names, result.ranking.values),
+                "seconds": result.seconds,
+                **_match(result.match),
+            }
+            for method, result in found.selectors.items()
+        },
+        "clusterers": {
+            method: {
+                "sizes": result.clustering.sizes.tolist(),
+                "silhouette": _defined(result.silhouette),
+                **_match(result.match),
+            }
+            for method, result in found.clusterers.items()
+        },
+        "agreement": {
+            method: _by_name(list(found.clusterers), row)
+            for method, row in zip(found.clusterers, mutual_agreement(found.clusterers).tolist(), strict=True)
+        },
+        "classification": [asdict(each) for each in found.classifications],
+        "rules": [
+            {
+                "rule": methods.association(table, rule),
+                **{field: getattr(rule, field) for field in ("support", "confidence", "lift", "p_value")},
+            }
+            for rule in found.associations[:_RULES_GIVEN]
+        ],
+    }
+    return json.dumps(output, indent=1, allow_nan=False)
+
+
+def _match(match: ClassMatch | None) -> dict[str, float | None]:
+    return asdict(match) if match else dict.fromkeys(field.name for field in fields(ClassMatch))
+
+
+def _defined(number: float) -> float | None:
+    return None if math.isnan(number) else number
+
+
+def _by_name(names: Sequence[str], numbers: Sequence[float]) -> dict[str, float | None]:
+    return dict(zip(names, map(_defined, numbers), strict=True))
