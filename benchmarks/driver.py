@@ -1,0 +1,130 @@
+"""A real server and a real Chromium, for the benchmarks and the browser tests."""
+
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, Locator, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+MDDS = (sys.executable, "-m", "dashboard.command.main")
+ROOT = Path(__file__).parents[1]
+_IS_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
+    && !document.querySelector('[data-testid="stPlotlyChart"]:not(:has(.main-svg))')"""
+
+
+@contextmanager
+def serving(*command: str | Path, port_flag: str = "--port") -> Iterator[str]:
+    """Run a server on a free port, and give its address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with subprocess.Popen([*command, port_flag, str(port)], cwd=ROOT, stdout=subprocess.DEVNULL) as server:
+        try:
+            while not _answers(port):
+                if server.poll() is not None:
+                    raise RuntimeError("The server stopped before it could answer.")
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+def _answers(port: int) -> bool:
+    with socket.socket() as connection:
+        return connection.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-background-networking"])
+
+
+class Visitor:
+    """One person at the dashboard. Each action returns once the page has been redrawn."""
+
+    def __init__(self, browser: Browser, address: str, *, height: int = 900, **context: Any) -> None:
+        self.page = browser.new_page(viewport={"width": 1280, "height": height}, **context)
+        self.page.set_default_timeout(60_000)
+        self.outside_requests: list[str] = []
+        self.errors: list[str] = []
+        own_host = urlsplit(address).netloc
+
+        def refuse(route: Any) -> None:
+            self.outside_requests.append(route.request.url)
+            route.abort()
+
+        self.page.route(re.compile(rf"^https?://(?!{re.escape(own_host)}/)"), refuse)
+        self.page.on("pageerror", lambda error: self.errors.append(error.message))
+        self.page.on("dialog", lambda dialog: self.errors.append(f"A dialog opened: {dialog.message}"))
+        self.page.goto(address)
+        self.page.locator("h1").wait_for()
+        self.settle()
+
+    def settle(self) -> None:
+        """One redraw can set off another, so the page must be seen idle several times running."""
+        quiet, deadline = 0, time.monotonic() + 120
+        while quiet < 5:
+            if time.monotonic() > deadline:
+                raise TimeoutError("The page never came to rest.")
+            self.page.wait_for_timeout(90)
+            quiet = quiet + 1 if self.page.evaluate(_IS_IDLE) else 0
+
+    def click(self, target: str | Locator) -> None:
+        found = (
+            self.page.get_by_text(target, exact=True).filter(visible=True).first
+            if isinstance(target, str)
+            else target
+        )
+        found.click()
+        self.settle()
+
+    def go_to(self, page: str) -> None:
+        self.click(self.page.get_by_test_id("stSidebarNav").get_by_text(page, exact=True))
+
+    def tab(self, name: str) -> None:
+        self.click(self.page.get_by_role("tab", name=name, exact=True))
+
+    def field(self, label: str) -> Locator:
+        return self.page.locator(f'input[aria-label="{label}"], input[aria-label$=". {label}"]').first
+
+    def type(self, label: str, text: str) -> None:
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+        self.settle()
+
+    def choose(self, label: str, *options: str) -> None:
+        for option in options:
+            self.field(label).click()
+            self.field(label).fill(option)
+            self.click(self.page.get_by_role("option").filter(has_text=option).first)
+        self.page.keyboard.press("Escape")
+        self.settle()
+
+    def upload(self, *files: Path) -> None:
+        box = self.page.locator('input[type="file"]').first
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            box.set_input_files(files)
+        self.settle()
+
+    def download(self, label: str) -> bytes:
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).first.click()
+        return download.value.path().read_bytes()
+
+    @property
+    def headline(self) -> str:
+        return self.page.locator(".mdds-headline").first.inner_text()
+
+    @property
+    def text(self) -> str:
+        return self.page.get_by_test_id("stMain").inner_text()

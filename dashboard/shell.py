@@ -1,0 +1,70 @@
+"""What surrounds every page: navigation, the sidebar, and what happens when something goes wrong."""
+
+import logging
+import traceback
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import wording
+from dashboard.privacy import stop_address_lookups
+from dashboard.ui import address, show
+from dashboard.ui.library import Library
+from dashboard.ui.sidebar import show_sidebar
+from dashboard.ui.visit import Page, current_visit
+from dashboard.views import course, data_page, methods, overview, students, what_if
+from engine.errors import InputError
+
+_VIEWS = {
+    Page.OVERVIEW: overview.view,
+    Page.COURSE: course.view,
+    Page.STUDENTS: students.view,
+    Page.WHAT_IF: what_if.view,
+    Page.METHODS: methods.view,
+    Page.DATA: data_page.view,
+}
+_UI = Path(__file__).with_name("ui")
+_UNEXPECTED = (
+    "Something went wrong in drawing this page. Your saved data is unharmed. Reload it to try again."
+)
+
+
+def show_site() -> None:
+    stop_address_lookups()
+    st.set_page_config("MDDS Dashboard", str(_UI / "icon.svg"), layout="wide", initial_sidebar_state=250)
+    st.html(_UI / "style.css")
+    pages = {
+        page: st.Page(
+            partial(_show_page, page), title=page, url_path=page.lower(), default=page is Page.OVERVIEW
+        )
+        for page in Page
+    }
+    chosen = st.navigation(list(pages.values()))
+    visit = current_visit()
+    if wanted := visit.next_page:
+        visit.next_page = None
+        st.switch_page(pages[wanted])
+    chosen.run()
+
+
+def _show_page(page: Page) -> None:
+    visit = current_visit()
+    try:
+        address.read(visit)
+        library = Library(visit)
+        show_sidebar(library)
+        address.write(visit, library.chosen.course, library.chosen.year)
+        with st.container(gap="xsmall"):
+            if library.is_sample:
+                show.note(wording.SAMPLE, "sample")
+            while visit.messages:
+                show.note(*visit.messages.pop(0))
+        _VIEWS[page](library)
+    except InputError as error:
+        show.note(str(error), "problem")
+    except Exception as error:
+        # The error's own message may quote a student, so only its kind and place are logged.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger(__name__).error("%s\n%s", type(error).__name__, frames)
+        show.note(_UNEXPECTED, "problem")

@@ -1,0 +1,56 @@
+"""Files that have been uploaded and are being checked, with what the user has said about each sheet."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+from uuid import uuid4
+
+from data.reading.files import read_sheets, tables_among
+from data.reading.formats import read_grids
+from data.reading.grid import Grid
+from data.reading.layout import Answers
+from data.reading.sheets import SheetReading
+from engine.cohort import Cohort
+from engine.errors import InputError
+
+
+@dataclass
+class UploadedSheet:
+    """`naming` holds a course or year typed over what the file gives. `key` is for its widgets."""
+
+    grid: Grid
+    reading: SheetReading
+    wanted: bool
+    answers: Answers = field(default_factory=Answers)
+    naming: dict[str, Any] = field(default_factory=dict)
+    key: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def cohorts(self) -> list[Cohort]:
+        return [replace(cohort, **self.naming) if self.naming else cohort for cohort in self.reading.cohorts]
+
+
+@dataclass
+class Upload:
+    name: str
+    sheets: list[UploadedSheet]
+    refusal: str = ""
+
+    def answer(self, sheet: UploadedSheet, **changes: Any) -> None:
+        sheet.answers = replace(sheet.answers, **changes)
+        readings = read_sheets(
+            self.name, [each.grid for each in self.sheets], lambda n: self.sheets[n].answers
+        )
+        for each, reading in zip(self.sheets, readings, strict=True):
+            each.reading = reading
+
+
+def read_upload(name: str, content: bytes) -> Upload:
+    try:
+        grids = read_grids(content)
+    except InputError as error:
+        return Upload(name, [], f"{name}: {error}")
+    readings = read_sheets(name, grids, lambda _: Answers())
+    tables = tables_among(readings)
+    return Upload(
+        name, [UploadedSheet(grid, each, each in tables) for grid, each in zip(grids, readings, strict=True)]
+    )

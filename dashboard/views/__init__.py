@@ -1,0 +1,1 @@
+"""The pages. They only connect widgets to results, figures and sentences made elsewhere."""

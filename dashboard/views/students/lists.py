@@ -1,0 +1,32 @@
+"""Students and scores that someone may want to act on."""
+
+import streamlit as st
+
+from dashboard.listings import students
+from dashboard.ui import show
+from dashboard.ui.library import Library
+from dashboard.ui.visit import kept
+from dashboard.wording.clusters import to_act_on
+from engine.analysis import Analysis
+from engine.attention import just_under_a_cut, surprising_scores
+
+
+def view(library: Library, analysis: Analysis) -> None:
+    hidden, answer_place = library.visit.hide_names, st.container()
+    absent, surprising = students.absences(analysis, hidden=hidden), surprising_scores(analysis)
+    st.subheader("Absent scores", anchor=False)
+    show.long_table(absent, file_name="absent-scores.csv")
+
+    st.subheader("Scores out of character", anchor=False)
+    show.caption("Far from what the student's other scores suggest: an entry error, perhaps, or a bad day.")
+    listing = students.flagged_scores(analysis, surprising, "Expected", hidden=hidden)
+    show.long_table(listing, file_name="surprising-scores.csv")
+
+    st.subheader("Just under a cut", anchor=False)
+    margin = st.number_input("Points under the cut", 0.5, 10.0, 1.0, 0.5, "%g", width=220, **kept("under"))
+    near = just_under_a_cut(analysis, margin)
+    show.long_table(
+        students.flagged_scores(analysis, near, "Cut", hidden=hidden), file_name="under-a-cut.csv"
+    )
+    with answer_place:
+        show.headline(to_act_on(len(absent), len(surprising), len(near)))

@@ -1,0 +1,72 @@
+"""What changes if the categories do?"""
+
+import streamlit as st
+
+from dashboard.figures.domination import students_per_category
+from dashboard.figures.results import histogram
+from dashboard.figures.robustness import holds_or_changes
+from dashboard.listings.answer import side_by_side
+from dashboard.listings.students import movers
+from dashboard.ui import show
+from dashboard.ui.caches import analysis_of, remembered
+from dashboard.ui.library import Library
+from dashboard.views.what_if import actions, cuts, options
+from dashboard.wording import answer
+from dashboard.wording.settings import how_robust, what_changes
+from engine.analysis import Analysis
+from engine.scenario import answer_of, robustness, who_moves
+
+
+def view(library: Library) -> None:
+    visit, baseline = library.visit, library.analysis()
+    scenario = analysis_of(baseline.cohort, visit.scenario)
+    moves = who_moves(baseline, scenario)
+    show.title(f"What if, in {baseline.cohort.title}")
+    show.headline(answer.why_no_result(scenario) or what_changes(baseline, scenario, moves))
+    controls, results = st.columns([1, 2], gap="medium")
+    with controls:
+        component = cuts.view(visit, scenario)
+        options.view(visit, scenario)
+    with results:
+        _histogram(baseline, scenario, component)
+        show.table(side_by_side(baseline, scenario))
+        actions.adopt_or_reset(visit)
+
+    st.subheader("Students in each category", anchor=False)
+    for column, name, analysis in zip(
+        st.columns(2), ("Baseline", "Scenario"), (baseline, scenario), strict=True
+    ):
+        with column:
+            st.caption(name)
+            show.chart(students_per_category(analysis.table), name, f"{name}: students in each category")
+    if not answer.why_no_result(scenario):
+        _robustness(scenario)
+    st.subheader("Who moves", anchor=False)
+    show.long_table(movers(baseline, scenario, moves, hidden=visit.hide_names), file_name="who-moves.csv")
+    actions.apply_to_all(library)
+
+
+def _histogram(baseline: Analysis, scenario: Analysis, component: str | None) -> None:
+    settings, names = scenario.settings, scenario.table.names
+    overridden = dict(settings.overrides)
+    shown = [
+        n for n, name in enumerate(names) if (name == component if component else name not in overridden)
+    ]
+    drawn = histogram(
+        scenario.scores.values[:, shown],
+        settings.binning_of(component),
+        rounded=settings.round_scores,
+        baseline=baseline.settings.binning_of(component),
+    )
+    show.chart(drawn, "cuts", "The scores, with the baseline's cuts and the scenario's")
+
+
+def _robustness(scenario: Analysis) -> None:
+    st.subheader("Does the answer hold nearby?", anchor=False)
+    moved, now = remembered(lambda: robustness(scenario), "robustness", scenario.digest), answer_of(scenario)
+    show.note(how_robust(scenario, moved))
+    for column, field in zip(st.columns(2), ("pick", "best_separator"), strict=True):
+        with column:
+            about = f"The {field.replace('_', ' ')}: blue where it holds, named where it changes"
+            st.caption(about)
+            show.chart(holds_or_changes(moved, field, getattr(now, field)), field, about)

@@ -1,0 +1,37 @@
+"""The rest of a scenario: rounding, absent scores, and which components take part."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from dashboard.ui.visit import Visit, bound
+from dashboard.wording.settings import ABSENT_SCORES
+from engine.analysis import Analysis
+from engine.settings import Missing
+
+
+def view(visit: Visit, scenario: Analysis) -> None:
+    settings = visit.scenario
+
+    def change(**fields: Any) -> None:
+        visit.scenario = replace(visit.scenario, **fields)
+
+    def take_part(names: list[str]) -> None:
+        added, removed = set(names) - set(scenario.table.names), set(scenario.table.names) - set(names)
+        change(
+            excluded=tuple(sorted((set(settings.excluded) | (removed - set(settings.included))) - added)),
+            included=tuple(sorted((set(settings.included) | (added - set(settings.excluded))) - removed)),
+        )
+
+    with st.expander("Rounding, absences and components"):
+        st.toggle(
+            "Round scores first (halves up)",
+            **bound("round", settings.round_scores, lambda on: change(round_scores=on)),
+        )
+        missing = bound("missing", settings.missing, lambda how: change(missing=Missing(how)))
+        st.radio("Absent scores", list(Missing), format_func=ABSENT_SCORES.__getitem__, **missing)
+        offered = [each.name for each in scenario.cohort.components if not each.switched_off]
+        st.multiselect(
+            "Components that take part", offered, **bound("take part", list(scenario.table.names), take_part)
+        )
