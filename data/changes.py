@@ -34,7 +34,12 @@ def plan_change(stored: Cohort | None, new: Cohort, *, swap: bool = False) -> Ch
         return Change(new)
     new = replace(new, course=stored.course, year=stored.year)
     if not can_join(stored, new):
-        same_scores = stored.ids == new.ids and np.array_equal(stored.scores, new.scores, equal_nan=True)
-        return Change(stored if same_scores and not swap else new, stored, swapped=True)
+        return Change(stored if _same_scores(stored, new) and not swap else new, stored, swapped=True)
     merged = merge(stored, new)
     return Change(new if swap else merged.cohort, stored, merged, swap)
+
+
+def _same_scores(stored: Cohort, new: Cohort) -> bool:
+    as_read = tuple(each.name_in_file or each.name for each in stored.components)
+    same_places = stored.ids == new.ids and new.component_names in (as_read, stored.component_names)
+    return same_places and np.array_equal(stored.scores, new.scores, equal_nan=True)

@@ -7,19 +7,17 @@ from engine.arrays import Flags, Ints
 SMALLEST_SHOWN = 10
 
 
-def is_small(count: int) -> bool:
-    return 0 < count < SMALLEST_SHOWN
-
-
 def must_hide(counts: Ints) -> Flags:
-    """For counts whose sum is published: the small ones, and enough others that none can be worked out."""
-    hidden = (counts > 0) & (counts < SMALLEST_SHOWN)
-    if not hidden.any():
-        return hidden
-    for cell in np.argsort(counts, kind="stable"):
-        if hidden.sum() > 1 and counts[hidden].sum() >= SMALLEST_SHOWN + hidden.sum():
+    """For counts whose sum is published: the small ones, and enough others that none can be worked out.
+
+    Equal counts are hidden together, or which of them was chosen would itself be a clue.
+    """
+    if not ((counts > 0) & (counts < SMALLEST_SHOWN)).any():
+        return np.zeros(len(counts), dtype=bool)
+    for largest in np.unique(np.maximum(counts, SMALLEST_SHOWN - 1)):
+        hidden = np.asarray((counts > 0) & (counts <= largest))
+        cells, students = hidden.sum(), counts[hidden].sum()
+        # With the sum at either extreme, every hidden count would have to be 1, or every one 9.
+        if cells > 1 and students >= SMALLEST_SHOWN + cells and students != cells * (SMALLEST_SHOWN - 1):
             return hidden
-        hidden[cell] |= counts[cell] > 0
-    # So few students are spread so thinly that even the zeros would give the rest away.
-    protected = hidden.sum() > 1 and counts[hidden].sum() >= SMALLEST_SHOWN + hidden.sum()
-    return hidden if protected else np.ones(len(counts), dtype=bool)
+    return np.ones(len(counts), dtype=bool)

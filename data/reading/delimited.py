@@ -22,7 +22,7 @@ _LONGEST_LINE = 1 << 20
 
 
 def read_text(content: bytes) -> list[Grid]:
-    encoding = chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
+    encoding = chardet.detect(content, max_bytes=limits.FILE_BYTES, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError(NOT_A_TABLE)
     try:

@@ -31,7 +31,7 @@ def extract_cohorts(
             students, first_rows = roster.keys.number(rows)
             ids = roster.keys.at(first_rows)
         entries = sheet.entries(rows)
-        if not entries.stated:
+        if not len(entries.rows):
             continue
         shape = len(ids), len(entries.stated)
         cells += shape[0] * shape[1]

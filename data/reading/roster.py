@@ -66,10 +66,10 @@ def labels_in(grid: Grid, layout: Layout, column: int | None, *, is_key: bool = 
     if column is None:
         return Labels.of([""], np.zeros(grid.height, dtype=np.uint8))
     texts = grid.columns[column].texts
-    if layout.own_format:
-        texts = [unescape(text) for text in texts]
     if is_key:
         texts = [_as_key(text, layout.platform.id_prefix) for text in texts]
+    if layout.own_format:
+        texts = [unescape(text) for text in texts]
     return Labels.of(texts, grid.columns[column].codes)
 
 

@@ -1,0 +1,119 @@
+"""How often the answers are right, on simulated cohorts and on the public data in ../shared."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from benchmarks.simulation import (
+    USUAL_LOADING,
+    as_cohort,
+    one_telling_component,
+    simulate_scores,
+    with_drop_outs,
+)
+from data.reading.files import read_files
+from data.results_file import results_for
+from data.tables import categorise_sheet, read_plain_sheet
+from engine.analysis import analyse
+from engine.comparison import Comparison, compare_everything
+from engine.early_warning import CRITERIA, learn_warning
+from engine.evidence import Strength
+from engine.outcomes import result_outcome
+from engine.settings import Settings
+from engine.summary import findings_across, summary_of
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+def false_alarms(students: int, drop_out: float, *, cohorts: int) -> tuple[float, float]:
+    """With six unrelated components: the share of cohorts that are clear, and that get a best separator."""
+    rng = np.random.default_rng(students)
+    scores = (
+        with_drop_outs(rng, simulate_scores(rng, students, [0.0] * 6), drop_out) for _ in range(cohorts)
+    )
+    analyses = (analyse(as_cohort(each), Settings()) for each in scores)
+    found = np.array(
+        [(a.evidence.strength is Strength.CLEAR, a.separation.pick is not None) for a in analyses]
+    )
+    return float(found[:, 0].mean()), float(found[:, 1].mean())
+
+
+def share_found(students: int, *, cohorts: int) -> tuple[float, float]:
+    """How often the one telling component of six is MDDS's pick, and how often the best separator."""
+    rng, hits = np.random.default_rng(students), []
+    for _ in range(cohorts):
+        scores, telling = one_telling_component(rng, students, 6)
+        analysis = analyse(as_cohort(scores), Settings())
+        hits.append((analysis.mdds.pick == telling, analysis.separation.pick == telling))
+    return float(np.mean(hits, axis=0)[0]), float(np.mean(hits, axis=0)[1])
+
+
+def departments_findings(*, departments: int) -> list[int]:
+    """How many things are worth a look where nothing is wrong: 10 courses, each the same for 4 years."""
+    rng, counts = np.random.default_rng(0), []
+    for _ in range(departments):
+        summaries = []
+        for course in range(10):
+            years = np.split(simulate_scores(rng, 4 * int(rng.integers(30, 200)), [USUAL_LOADING] * 6), 4)
+            cohorts = [
+                as_cohort(scores, f"Synthetic {course}", str(2020 + n)) for n, scores in enumerate(years)
+            ]
+            summaries += [summary_of(analyse(cohort, Settings())) for cohort in cohorts]
+        counts.append(len(findings_across(summaries)))
+    return counts
+
+
+def compare_file(path: Path) -> Comparison:
+    read = categorise_sheet(read_plain_sheet(path.read_bytes()), class_column="class")
+    return compare_everything(read.table, read.classes)
+
+
+def oulad_aucs(folder: Path, criterion: str) -> list[float]:
+    """Foretelling Fail or Withdrawn from the first two tutor-marked assignments, in each cohort."""
+    results = read_plain_sheet((folder / "oulad_results.csv.gz").read_bytes())
+    aucs = []
+    for cohort in read_files([("oulad", (folder / "oulad_long.csv.gz").read_bytes())]).cohorts:
+        outcome = result_outcome(results_for(cohort, results, "final_result"), ["Fail", "Withdrawn"])
+        aucs.append(learn_warning(cohort, ["TMA1", "TMA2"], outcome, criterion=criterion).auc)
+    return aucs
+
+
+def figures() -> Iterator[str]:
+    for students in (30, 90, 300):
+        pick, separator = share_found(students, cohorts=2000)
+        yield f"{students} students: found by MDDS {pick:.1%}, by the best separator {separator:.1%}"
+        for drop_out in (0, 0.3):
+            clear, separated = false_alarms(students, drop_out, cohorts=2000)
+            yield f"  unrelated, {drop_out:.0%} dropping out: clear {clear:.1%}, separator {separated:.1%}"
+    counts = departments_findings(departments=50)
+    yield f"Worth a look in 50 sound departments: mean {np.mean(counts):.2f}, most {max(counts)}"
+    if not SHARED.exists():
+        yield "The public data is not in ../shared, so its figures are left out."
+        return
+    for criterion in CRITERIA:
+        auc = np.mean(oulad_aucs(SHARED / "grades", criterion))
+        yield f"OULAD early warning, {criterion}: mean AUC {auc:.3f}"
+    for path in sorted((SHARED / "uci").glob("*.csv")):
+        yield from _table_figures(path)
+
+
+def _table_figures(path: Path) -> Iterator[str]:
+    started = perf_counter()
+    found = compare_file(path)
+    yield f"{path.stem} ({perf_counter() - started:.1f} s)"
+    picks = [(name, each) for name, each in found.selectors.items() if name in ("MAR", "MDDS")]
+    yield "  " + "; ".join(
+        f"{name} column {each.ranking.pick + 1}, accuracy {each.match.accuracy:.3f}"
+        if each.match and each.ranking.pick is not None
+        else f"{name} no pick"
+        for name, each in picks
+    )
+    yield "  purity: " + ", ".join(
+        f"{n} {r.match.purity:.3f}" for n, r in found.clusterers.items() if r.match
+    )
+    yield "  classifying: " + ", ".join(
+        f"{each.method}{' reduced' * each.reduced} {each.accuracy:.1%} (kappa {each.kappa:.2f})"
+        for each in found.classifications
+    )

@@ -1,0 +1,52 @@
+"""Synthetic cohorts, in which the truth is known."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.cohort import Cohort, Component
+
+USUAL_LOADING, TELLING_LOADING = 0.55, 0.9
+
+
+def simulate_scores(rng: np.random.Generator, students: int, loadings: Floats | list[float]) -> Floats:
+    """Each component follows ability by its loading, with a mean of 55 to 78 and a deviation of 8 to 22."""
+    loading = np.asarray(loadings, dtype=np.float64)
+    ability, noise = rng.normal(size=(students, 1)), rng.normal(size=(students, len(loading)))
+    standard = loading * ability + np.sqrt(1 - loading**2) * noise
+    scores = rng.uniform(55, 78, len(loading)) + rng.uniform(8, 22, len(loading)) * standard
+    return np.asarray(np.clip(scores, 0, 100).round(), dtype=np.float64)
+
+
+def one_telling_component(rng: np.random.Generator, students: int, components: int) -> tuple[Floats, int]:
+    """The scores, and which component follows ability more closely than the rest."""
+    telling = int(rng.integers(components))
+    loadings = [TELLING_LOADING if each == telling else USUAL_LOADING for each in range(components)]
+    return simulate_scores(rng, students, loadings), telling
+
+
+def with_drop_outs(rng: np.random.Generator, scores: Floats, share: float) -> Floats:
+    """That share of the students leave at some point, and have no score from then on."""
+    students, components = scores.shape
+    leaves_at = np.where(rng.random(students) < share, rng.integers(1, components, students), components)
+    return np.where(np.arange(components) < leaves_at[:, None], scores, np.nan)
+
+
+def as_cohort(scores: Floats, course: str = "Synthetic", year: str = "2024", *, first_id: int = 0) -> Cohort:
+    students, components = scores.shape
+    ids, blank = tuple(f"S{first_id + row:03}" for row in range(students)), ("",) * students
+    parts = tuple(Component(f"T{column + 1}") for column in range(components))
+    return Cohort(course, year, ids, blank, blank, parts, scores, np.zeros(scores.shape, dtype=bool))
+
+
+def university(cohorts: int, *, students: int = 150, components: int = 7) -> list[Cohort]:
+    """Ten years of each course, with different students in each."""
+    rng = np.random.default_rng(1)
+    return [
+        as_cohort(
+            one_telling_component(rng, students, components)[0],
+            f"Synthetic {number // 10:04}",
+            str(2015 + number % 10),
+            first_id=100_000 + number * students,
+        )
+        for number in range(cohorts)
+    ]

@@ -1,0 +1,70 @@
+"""On simulated cohorts, where the truth is known. Bounds allow for the luck of a few hundred draws."""
+
+import numpy as np
+import pytest
+
+from benchmarks.quality import departments_findings, false_alarms, share_found
+from benchmarks.simulation import as_cohort, simulate_scores
+from engine.analysis import analyse
+from engine.associations import find_associations
+from engine.findings import Kind
+from engine.settings import Settings
+from engine.summary import findings_across, summary_of
+from tests.helpers import NAN, analysis_of
+
+
+@pytest.mark.parametrize("drop_out", [0, 0.3])
+@pytest.mark.parametrize("students", [30, 90])
+def test_unrelated_components_are_seldom_clear_or_separating(students, drop_out):
+    clear, separated = false_alarms(students, drop_out, cohorts=400)
+    assert clear <= 0.075
+    assert separated <= 0.075
+
+
+@pytest.mark.parametrize(("students", "least"), [(30, 0.65), (90, 0.92), (300, 0.99)])
+def test_the_best_separator_finds_the_telling_component(students, least):
+    assert share_found(students, cohorts=500)[1] >= least
+
+
+def test_departments_with_nothing_wrong_have_next_to_nothing_worth_a_look():
+    counts = departments_findings(departments=10)
+    assert np.mean(counts) <= 0.5
+    assert max(counts) <= 2
+
+
+def test_planted_problems_are_found_and_nothing_else():
+    rng = np.random.default_rng(5)
+
+    def healthy(loadings=(0.7,) * 5):
+        ability = rng.normal(size=(120, 1))
+        noise = rng.normal(size=(120, 5)) * np.sqrt(1 - np.square(loadings))
+        return np.clip(62 + 14 * (ability * loadings + noise), 0, 100)
+
+    crowded, absent, shifted, narrow = healthy(), healthy(), healthy(), healthy()
+    crowded[:, 0] = 70 + (crowded[:, 0] - 62) / 5
+    absent[:50, 1] = NAN
+    shifted[:, 3] = np.clip(shifted[:, 3] - 15, 0, 100)
+    narrow[:, 4] = 61 + (narrow[:, 4] - 62) / 4
+    analyses = [
+        analysis_of(crowded, course="Crowded"),
+        analysis_of(absent, course="Absent"),
+        analysis_of(healthy((0.8, 0.8, 0, 0.8, 0.8)), course="Unrelated"),
+        analysis_of(healthy(), course="Shifted", year="2022/23"),
+        analysis_of(shifted, course="Shifted", year="2023-24"),
+        analysis_of(narrow, course="Weighted", weights=[15, 15, 15, 15, 40]),
+        *(analysis_of(healthy(), course=f"Fine {n}") for n in range(20)),
+    ]
+    found = findings_across(map(summary_of, analyses))
+    assert {(each.course, each.observation.kind, each.observation.component) for each in found} == {
+        ("Crowded", Kind.CROWDED, "A"),
+        ("Absent", Kind.ABSENCES, "B"),
+        ("Unrelated", Kind.UNRELATED, "C"),
+        ("Shifted", Kind.SHIFT, "D"),
+        ("Weighted", Kind.WEIGHT, "E"),
+    }
+
+
+def test_unrelated_components_seldom_give_a_rule():
+    rng = np.random.default_rng(2)
+    tables = (analyse(as_cohort(simulate_scores(rng, 150, [0] * 6)), Settings()).table for _ in range(100))
+    assert sum(bool(find_associations(table)) for table in tables) <= 5

@@ -1,0 +1,127 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dashboard.grouping import by_component, by_rules
+from engine.analysis import SplitReason, analyse
+from engine.attention import just_under_a_cut, surprising_scores
+from engine.binning import Binning
+from engine.scenario import SHIFTS, robustness, who_moves
+from engine.settings import Settings
+from engine.student_map import map_students
+from tests.engine.reference import score_tables
+from tests.helpers import NAN, analysis_of, sample
+
+
+def meets(condition, row):
+    """Read a condition as a person would, from its words alone."""
+    score, words = row[ord(condition[0]) - ord("A")], condition[2:]
+    if score is None:
+        return words.lower().endswith("no score")
+    numbers = [float(each) for each in re.findall(r"\d+", words)]
+    if "-" in words:
+        return numbers[0] <= score < numbers[1] + 1
+    if " to under " in words:
+        return numbers[0] <= score < numbers[1]
+    if words.startswith("under"):
+        return score < numbers[0]
+    return score >= numbers[0] if words.endswith("or more") else words == "has a score"
+
+
+def check_rules(grouping, scores):
+    rows = [scores[row] for row in grouping.analysis.participation.rows]
+    selected = [
+        [
+            n
+            for n, row in enumerate(rows)
+            if label == "Everyone" or all(meets(c, row) for c in label.split(", and "))
+        ]
+        for label in grouping.labels
+    ]
+    assert selected == [grouping.clustering.members(each).tolist() for each in range(len(selected))]
+    assert sorted(n for members in selected for n in members) == list(range(len(rows)))
+    assert all(selected)
+
+
+@given(score_tables(), st.integers(1, 9))
+def test_rules_partition_the_students_and_say_exactly_who_is_in_each_group(scores, groups):
+    analysis = analysis_of(scores)
+    grouping = by_rules(analysis, groups)
+    check_rules(grouping, scores)
+    different = len({tuple(row) for row in analysis.table.codes.tolist()})
+    assert len(grouping.labels) == min(groups, different)
+    assert ("There can be only" in grouping.explanation) == (different < groups)
+    for component in range(len(analysis.table.names)):
+        check_rules(by_component(analysis, component), scores)
+
+
+@given(score_tables(), st.integers(2, 6))
+def test_groups_do_not_depend_on_the_order_of_the_students(scores, groups):
+    assert by_rules(analysis_of(scores), groups).labels == by_rules(analysis_of(scores[::-1]), groups).labels
+
+
+@pytest.mark.parametrize(
+    ("course", "year", "component", "reason"),
+    [
+        ("System Security", "2011", "T2", SplitReason.CLEAR_PICK),
+        ("System Security", "2012", "T4", SplitReason.BEST_SEPARATOR),
+        ("Algorithm", "2012", "T4", SplitReason.WEAK_PICK),
+    ],
+)
+def test_what_the_clusters_open_on(course, year, component, reason):
+    analysis = analyse(sample(course, year), Settings())
+    assert (analysis.name(analysis.split_on), analysis.reason_to_split_on(analysis.split_on)) == (
+        component,
+        reason,
+    )
+
+
+def test_a_mistyped_score_is_found_and_nothing_else():
+    rng = np.random.default_rng(0)
+    scores = np.clip(rng.normal(65, 10, (60, 1)) + rng.normal(0, 4, (60, 5)), 0, 100)
+    scores[7] = [82, 85, 8.4, 80, 86]
+    (found,) = surprising_scores(analysis_of(scores))
+    assert (found.row, found.component, found.score) == (7, 2, 8.4)
+    assert found.reference == pytest.approx(83, abs=5)
+
+
+def test_just_under_a_cut():
+    found = just_under_a_cut(analysis_of([[40, 41], [80.5, 39.9], [100, NAN]]), 1)
+    assert [(each.score, each.reference) for each in found] == [(80.5, 81), (40, 41)]
+
+
+def test_the_map_shows_level_and_contrast():
+    points = map_students(analysis_of([[80, 40, 60], [40, 80, 60], [90, 90, 90], [30, 30, 30]]).scores)
+    assert points.level.tolist() == [0, 0, 30, -30]
+    assert sorted(points.contrasted) == [0, 1]
+    assert np.abs(points.contrast) == pytest.approx([800**0.5, 800**0.5, 0, 0])
+
+
+def test_robustness_agrees_with_analysing_each_moved_cut_afresh():
+    cohort = sample("System Security", "2011")
+    moved = robustness(analyse(cohort, Settings()))
+    assert len({answer.pick for each in moved for answer in each.answers}) > 1
+    for each in moved:
+        for shift, answer in zip(SHIFTS, each.answers, strict=True):
+            cuts = tuple(cut + shift * (cut == each.cut) for cut in (21, 41, 61, 81))
+            fresh = analyse(cohort, Settings(Binning(cuts)))
+            assert (answer.pick, answer.best_separator) == (
+                fresh.name(fresh.mdds.pick),
+                fresh.name(fresh.separation.pick),
+            )
+
+
+def test_a_cut_is_not_moved_past_its_neighbour():
+    first, _ = robustness(analysis_of([[10, 10], [90, 90]], Settings(Binning((3, 6)))))
+    assert [shift for shift, answer in zip(SHIFTS, first.answers, strict=True) if answer] == [-2, -1, 0, 1, 2]
+
+
+def test_who_moves():
+    scores = [[30, 30], [45, 30], [55, 45], [90, 90]]
+    moves = who_moves(
+        analysis_of(scores, Settings(Binning((50,)))), analysis_of(scores, Settings(Binning((40,))))
+    )
+    assert np.argwhere(moves.changed_category).tolist() == [[1, 0], [2, 1]]

@@ -1,0 +1,126 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import fisher_exact
+
+from benchmarks.quality import compare_file, oulad_aucs
+from engine.associations import find_associations
+from engine.classification import classify_by_clustering
+from engine.clusterers import CLUSTERERS, cluster, suggest_groups
+from engine.clusters import Clustering, Condition
+from engine.early_warning import CRITERIA, learn_warning
+from engine.errors import InputError
+from engine.outcomes import component_outcome, result_outcome, total_outcome
+from engine.quality import match_with_classes
+from tests.helpers import NAN, analysis_of, make_cohort, make_table, shared
+
+TRUTH = np.repeat([2, 0, 1], 20)
+THREE_GROUPS = np.array([10, 50, 90])[TRUTH, None] + np.random.default_rng(0).uniform(-5, 5, (60, 4))
+
+
+@pytest.mark.parametrize("method", CLUSTERERS)
+def test_plain_groups_are_found_and_numbered_from_the_lowest(method):
+    assert cluster(analysis_of(THREE_GROUPS).table, method, 3).membership.tolist() == TRUTH.tolist()
+
+
+@pytest.mark.parametrize("method", CLUSTERERS)
+def test_there_are_no_more_clusters_than_different_students(method):
+    assert cluster(analysis_of([[10, 10], [90, 90]] * 3).table, method, 5).sizes.tolist() == [3, 3]
+
+
+def test_the_suggested_number_of_clusters():
+    assert suggest_groups(analysis_of(THREE_GROUPS).table) == 3
+
+
+def test_match_with_classes_worked_by_hand():
+    match = match_with_classes(Clustering(np.array([0, 0, 0, 0, 1, 1])), np.array([0, 0, 1, 1, 1, 1]))
+    assert (match.purity, match.accuracy, match.entropy) == pytest.approx((4 / 6, (0.5 + 1) / 2, 4 / 6))
+    # 3 pairs agree; 7 share a cluster and 7 a class, of 15.
+    assert match.adjusted_rand == pytest.approx((3 - 49 / 15) / (7 - 49 / 15))
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("zoo", 0.88), ("soybean-small", 1), ("vote", 0.87), ("mushroom", 0.88)]
+)
+def test_purity_on_public_tables(name, least):
+    found = compare_file(shared(f"data/uci/{name}.csv"))
+    assert max(found.clusterers[method].match.purity for method in CLUSTERERS) >= least
+
+
+def test_classifying_votes_by_k_means_reaches_the_published_accuracy():
+    found = compare_file(shared("data/uci/vote.csv")).classifications
+    assert min(each.accuracy for each in found if each.method == "k-means") >= 0.85
+
+
+def test_choosing_columns_does_not_peek_at_the_held_out_rows():
+    # Among 200 columns of noise, some fit any 60 classes. Chosen on all rows, they would seem to predict.
+    rng = np.random.default_rng(0)
+    found = classify_by_clustering(make_table(rng.integers(0, 2, (60, 200))), np.arange(60) % 2, 8)
+    assert max(each.accuracy for each in found) < 0.68
+
+
+def test_a_rule_and_its_figures():
+    rows = [[0, 0]] * 18 + [[0, 1]] * 2 + [[1, 0]] * 12 + [[1, 1]] * 68
+    rules = {(rule.given, rule.then): rule for rule in find_associations(make_table(rows))}
+    rule = rules[(Condition(0, (0,)),), Condition(1, (0,))]
+    assert (rule.support, rule.confidence, rule.lift) == pytest.approx((0.18, 0.9, 3))
+    assert rule.p_value == pytest.approx(fisher_exact([[18, 2], [12, 68]], alternative="greater").pvalue)
+
+
+def test_a_second_condition_must_earn_its_place():
+    a, b, noise = np.random.default_rng(0).integers(0, 2, (3, 400))
+    rules = find_associations(make_table(np.column_stack([a, b, a ^ b, noise])))
+    assert len(rules) == 12  # Any two of the first three columns, in four combinations, settle the third.
+    assert all({each.component for each in (*rule.given, rule.then)} == {0, 1, 2} for rule in rules)
+
+
+def finished_year():
+    """Those under 40 in A, or absent from it, fail the exam C. B is noise."""
+    first = np.tile([NAN, 20, 35, 45, 60, 70, 80, 90], 15)
+    return analysis_of(np.column_stack([first, np.arange(120) % 7 * 10, np.where(first >= 40, 70, 30)]))
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_last_years_tree_flags_this_years_students(criterion):
+    past = finished_year()
+    warning = learn_warning(past.cohort, ["A", "B"], component_outcome(past, "C"), criterion=criterion)
+    assert (warning.precision, warning.recall, warning.auc, warning.beats_a_guess) == (1, 1, 1, True)
+    (flagged,) = [leaf for leaf in warning.leaves if leaf.flagged]
+    assert (flagged.node.students, flagged.node.struggled) == (45, 45)
+    this_year = make_cohort([[50, 90], [50, NAN], [50, 39], [50, 41]], names=["B", "a"])
+    assert flagged.members(this_year).tolist() == [1, 2]
+
+
+def test_noise_is_seldom_said_to_beat_a_guess():
+    rng = np.random.default_rng(0)
+    analyses = (analysis_of(rng.uniform(0, 100, (80, 3))) for _ in range(60))
+    warnings = [
+        learn_warning(a.cohort, ["A", "B"], component_outcome(a, "C"), criterion="gini") for a in analyses
+    ]
+    assert sum(each.beats_a_guess for each in warnings) <= 4
+    assert not any(leaf.flagged for each in warnings if not each.beats_a_guess for leaf in each.leaves)
+
+
+def test_the_outcome_never_leaks_into_the_inputs():
+    past = finished_year()
+    twin = replace(past.cohort, scores=past.cohort.scores[:, [0, 2, 2]])
+    for cohort, inputs, outcome in [
+        (past.cohort, ["A", "C"], component_outcome(past, "C")),
+        (past.cohort, ["A", "B", "C"], total_outcome(past)),
+        (twin, ["B"], component_outcome(past, "C")),
+    ]:
+        with pytest.raises(InputError, match="already hold the outcome"):
+            learn_warning(cohort, inputs, outcome, criterion="entropy")
+
+
+def test_a_small_cohort_is_said_to_be_so():
+    outcome = result_outcome(["Fail"] * 3 + ["Pass"] * 40 + [""], ["Fail"])
+    with pytest.raises(InputError, match="3 students struggled and 40 did not"):
+        learn_warning(make_cohort(np.full((44, 1), 50)), ["A"], outcome, criterion="gini")
+
+
+def test_early_warning_on_oulad():
+    aucs = oulad_aucs(shared("data/grades"), "entropy")
+    assert len(aucs) == 22
+    assert np.mean(aucs) >= 0.78
