@@ -54,7 +54,7 @@ class Visitor:
 
     def __init__(self, browser: Browser, address: str, *, height: int = 900, **context: Any) -> None:
         self.page = browser.new_page(viewport={"width": 1280, "height": height}, **context)
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(90_000)
         self.outside_requests: list[str] = []
         self.errors: list[str] = []
         own_host = urlsplit(address).netloc
@@ -107,7 +107,7 @@ class Visitor:
             self.field(label).click()
             self.field(label).fill(option)
             self.click(self.page.get_by_role("option").filter(has_text=option).first)
-        self.page.keyboard.press("Escape")
+        self.field(label).blur()
         self.settle()
 
     def upload(self, *files: Path) -> None:

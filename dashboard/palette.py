@@ -11,7 +11,7 @@ GROUPS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8d
 
 def category_colours(categories: int) -> list[str]:
     """A colour for each code: grey for "No score", and then viridis from the lowest category up."""
-    steps = [0.14 + 0.82 * step / max(categories - 1, 1) for step in range(categories)]
+    steps = [0.16 + 0.77 * step / max(categories - 1, 1) for step in range(categories)]
     shades = map(unlabel_rgb, sample_colorscale("Viridis", steps))
     return [GREY, *("#" + "".join(f"{round(part):02x}" for part in shade) for shade in shades)]
 

@@ -16,7 +16,7 @@ from dashboard.ui.visit import Page, current_visit
 from dashboard.views import course, data_page, methods, overview, students, what_if
 from engine.errors import InputError
 
-_VIEWS = {
+VIEWS = {
     Page.OVERVIEW: overview.view,
     Page.COURSE: course.view,
     Page.STUDENTS: students.view,
@@ -60,7 +60,7 @@ def _show_page(page: Page) -> None:
                 show.note(wording.SAMPLE, "sample")
             while visit.messages:
                 show.note(*visit.messages.pop(0))
-        _VIEWS[page](library)
+        VIEWS[page](library)
     except InputError as error:
         show.note(str(error), "problem")
     except Exception as error:

@@ -166,6 +166,6 @@ def heat_map(grouping: Grouping, *, hidden: bool) -> Figure:
             "gridcolor": FAINT,
         },
         shapes=[
-            {**across, "y0": end, "y1": end, "line": {"color": CONTRAST, "width": 2}} for end in ends[:-1]
+            {**across, "y0": end, "y1": end, "line": {"color": "white", "width": 2}} for end in ends[:-1]
         ],
     )

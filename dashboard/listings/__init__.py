@@ -26,9 +26,13 @@ class Column:
     @property
     def texts(self) -> list[str]:
         return [
-            UNDEFINED if value is None else value if isinstance(value, str) else format(value, self.style)
+            UNDEFINED if value is None else value if isinstance(value, str) else _formatted(value, self.style)
             for value in self.values
         ]
+
+
+def _formatted(number: float, style: str) -> str:
+    return format(number, f"z{style}" if style.startswith(".") else style)  # z: never "-0.00".
 
 
 class Listing:

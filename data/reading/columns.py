@@ -176,5 +176,8 @@ def _identity_role(texts: list[str], heading: str) -> Role | None:
         [text.isdecimal() and (len(text) > 3 or (text[0] == "0" and len(text) > 2)) for text in texts]
     ):
         return Role.ID
-    numbered_from_hundreds = _mostly([number > 100 for _, number in read])
+    numbers = [number for kind, number in read if kind is Kind.NUMBER]
+    if len(numbers) > 3 and numbers[0] > 100 and (np.diff(numbers) == 1).mean() >= 0.8:
+        return Role.ID
+    numbered_from_hundreds = _mostly([number > 100 for number in numbers])
     return Role.ID if numbered_from_hundreds and squash(heading) in vocabulary.SERIAL else None

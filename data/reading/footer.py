@@ -10,6 +10,7 @@ from data.reading.row_numbers import has_numbers, is_statistic, numbers_in
 from engine.arrays import Ints
 
 FOOTER_ROWS = 40
+_NOTE = re.compile(r"[=:]|^[*#]|^\W+$")
 
 
 def find_footer(grid: Grid, students: Ints, columns: list[Column], scores: list[int]) -> dict[int, str]:
@@ -35,7 +36,8 @@ def find_footer(grid: Grid, students: Ints, columns: list[Column], scores: list[
         own = numbers_in(grid, [row], scores)[0]
         numbers = int((~np.isnan(own)).sum())
         named = any(grid.text(row, column) for column in who)
-        is_note = any(re.search(r"[=:]|^[*#]", grid.text(row, column)) for column in who)
+        is_note = any(_NOTE.search(grid.text(row, column)) for column in who)
+        is_note |= bool(keys) and sum(map(bool, grid.row(row))) == 1 and " " in grid.text(row, keys[0])
         doubtful = set_apart or bool(keys) or (bool(who) and not named)
         others = np.setdiff1d(students[:position], list(found))
         sparse_aside = set_apart and (bool(keys) or is_note) and 2 * numbers < len(scores)

@@ -99,9 +99,12 @@ def _combine(upper: list[str], lower: list[str]) -> tuple[str, ...]:
     """The lower name wins, with its group's name in front where it would not stand alone."""
     groups = accumulate(upper, _carried_right)
     repeats = Counter(lower)
+    is_long = any(squash(text) in vocabulary.COMPONENT for text in lower)
     headings = []
     for above, group, text in zip(upper, groups, lower, strict=True):
-        if not text or (squash(text) in vocabulary.UNITS and above):
+        if is_long and text:
+            headings.append(text)
+        elif not text or (squash(text) in vocabulary.UNITS and above):
             headings.append(above)
         elif _is_annotation(text) or text.isdigit() or (repeats[text] > 1 and not named_role(text)):
             headings.append(f"{group} {text}".strip())

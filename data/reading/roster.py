@@ -133,9 +133,10 @@ def rows_by_cohort(grid: Grid, layout: Layout, remarks: Remarks) -> Iterator[tup
     years = labels_in(grid, layout, layout.first(Role.YEAR), is_key=True)
     if not layout.own_format:
         courses, years = _filled_down(courses, rows, remarks), _filled_down(years, rows, remarks)
+    same_course = Labels.of([text.rstrip(".") for text in courses.texts], courses.codes).same
     same_year = pd.factorize(np.array([year_key(text) for text in years.texts], dtype=object))[0]
     numbers, distinct = pd.factorize(
-        courses.same[courses.codes[rows]] * len(same_year) + same_year[years.codes[rows]]
+        same_course[courses.codes[rows]] * len(same_year) + same_year[years.codes[rows]]
     )
     limits.check(len(distinct), limits.COHORTS, "cohorts")
     for own in np.split(rows[np.argsort(numbers, kind="stable")], np.cumsum(np.bincount(numbers))[:-1]):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from data.reading import vocabulary
 from data.reading.extraction import extract_cohorts
 from data.reading.grid import Grid, column_letters
 from data.reading.header import split_tab_name
@@ -12,7 +13,7 @@ from data.reading.layout import IDENTITY_ROLES, Answers, Layout, Role
 from data.reading.problems import Problem, Question, Remarks
 from data.reading.proposal import propose_layout
 from data.reading.shape import check_shape
-from data.reading.text import identity, listed, shorten, tidy
+from data.reading.text import identity, listed, shorten, squash, tidy
 from engine.cohort import Cohort
 from engine.errors import InputError
 
@@ -75,6 +76,8 @@ def _what_it_lacks(layout: Layout, answers: Answers) -> str:
         )
     if layout.is_long:
         return "" if layout.having(*IDENTITY_ROLES) else "No column says which student each score belongs to."
+    if any(squash(column.heading) in vocabulary.COMPONENT for column in layout.having(*IDENTITY_ROLES)[:1]):
+        return "Its rows seem to be assessments. Each student needs a row: in Excel, paste it with Transpose."
     if not layout.having(Role.SCORES):
         totals = [column.heading for column in layout.columns if column.reason.startswith("a total")]
         why = f" ({listed(totals)} looks like a total)" if totals else ""

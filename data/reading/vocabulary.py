@@ -21,7 +21,8 @@ STUDENT_ID = _terms("""
     no pendaftaran, n° étudiant, no étudiant, numéro étudiant, numéro d'étudiant, n° d'étudiant,
     code étudiant, num étudiant, matricule, identifiant, numéro d'identification, matrikelnummer,
     matrikelnr, matr nr, matrikel, id nummer, matrícula, n° matrícula, número de matrícula, número de id,
-    número de estudiante, id estudiante, id alumno, código, carné, dni, nia, expediente, id, user id, uid""")
+    número de estudiante, id estudiante, id alumno, código, carné, dni, nia, expediente, id, user id, uid,
+    roll""")
 USERNAME = _terms("""
     sis login id, username, login, login id, netid, nama pengguna, nom d'utilisateur, benutzername,
     anmeldename, usuario, nombre de usuario""")
@@ -91,7 +92,8 @@ NOT_A_SCORE = DATE + _terms("""
     catatan, nilai huruf, huruf, huruf mutu, angka mutu, peringkat, umur, usia, sks, ipk, angkatan, gred,
     mata gred, kedudukan, commentaire, commentaires, remarque, remarques, observations, appréciation,
     mention, rang, bemerkung, bemerkungen, kommentar, alter, abteilung, fachsemester, versuch,
-    zuletzt aus diesem kurs geladen, observaciones, comentarios, edad, créditos""")
+    zuletzt aus diesem kurs geladen, class rank,
+    observaciones, comentarios, edad, créditos""")
 
 TOTAL_WORDS = _terms("""
     total, totals, subtotal, sum, overall, average, avg, mean, aggregate, jumlah, rata, rerata, ratarata,
@@ -112,7 +114,8 @@ SUMMARY_ROWS = TOTAL_WORDS + _terms("""
     number of students, pass rate, pass mark, lower quartile, upper quartile, rata rata kelas,
     nilai rata rata, tertinggi, terendah, nilai tertinggi, nilai terendah, simpangan baku,
     standar deviasi, sisihan piawai, moyenne de la classe, moyenne générale, médiane, écart type,
-    standardabweichung, anzahl, mediana, mínimo, nota media, desviación típica, desviación estándar""")
+    standardabweichung, anzahl, mediana, mínimo, nota media, desviación típica, desviación estándar,
+    pass, passed, passes, failed, fails, pass percentage, fail rate""")
 # Under the students, these give the top score reached, not the marks available.
 TOP_SCORE_ROWS = _terms("max, maximum, maks, maksimum, máximo, max score, max mark, note max, nota máxima")
 ALSO_GIVEN_NAMES = _terms("max, min, máximo, maks, low, high, mean, sur, sum, worth, due, n, rata")

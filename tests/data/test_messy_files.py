@@ -30,6 +30,10 @@ RESAVED = {
     "empty rows": lambda text: "\n" + text.replace("\n", "\n,,,\n"),
     "empty columns": lambda text: "".join(f",{line},,\n" for line in text.splitlines()),
     "title": lambda text: "Department of Mathematics\nProvisional marks\n\n" + text,
+    "signature": lambda text: text + "Prepared by the module leader\n",
+    "rule under the table": lambda text: text + "```\n",
+    "full stop": lambda text: text.replace("Maths,2024,012", "Maths.,2024,012"),
+    "banner over the headings": lambda text: "Details,,,,Values\n" + text,
     "repeated row": lambda text: text + text.splitlines()[1],
     "percent signs": lambda text: text.replace("72.5", "72.5%").replace("88", "88 %"),
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
@@ -87,6 +91,12 @@ def test_a_total_under_any_name_is_no_component():
     assert read("ID,Essay,Exam,Outcome\n" + rows).cohorts[0].component_names == ("Essay", "Exam")
 
 
+def test_candidate_numbers_under_any_heading_are_ids_and_a_pass_rate_is_no_student():
+    rows = "".join(f"{101 + n},{70 + n * n},{90 - 7 * n}\n" for n in range(4))
+    (cohort,) = read(f"Code,Quiz,Exam\n{rows}Pass %,100%,75%\n").cohorts
+    assert (cohort.ids, cohort.component_names) == (("101", "102", "103", "104"), ("Quiz", "Exam"))
+
+
 def test_a_sheet_with_no_ids_goes_by_name_or_row():
     assert read("Name,Quiz,Exam\nAnn Lee,70,80\nBo Wu,65,90\n").cohorts[0].ids == ("Ann Lee", "Bo Wu")
     assert read("Quiz,Exam\n70,80\n65,90\n").cohorts[0].ids == ("Row 1", "Row 2")
@@ -99,6 +109,7 @@ def test_a_sheet_with_no_ids_goes_by_name_or_row():
         (" \n\n", "empty"),
         ("Dear colleagues,\nThe marks will follow next week.\n", "no table|No column of scores"),
         ("ID,Quiz,Exam\n", "no students"),
+        ("Assessment,Ann,Bo\nQuiz,70,65\nExam,88,66\n", "rows seem to be assessments"),
         ("ID,Quiz\nPoints Possible,90\n,70\n", "scores but no student"),
         (b"%PDF-1.7 and so on", "not a spreadsheet"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a spreadsheet"),

@@ -10,6 +10,7 @@ from dashboard.listings.students import movers
 from dashboard.ui import show
 from dashboard.ui.caches import analysis_of, remembered
 from dashboard.ui.library import Library
+from dashboard.ui.visit import kept
 from dashboard.views.what_if import actions, cuts, options
 from dashboard.wording import answer
 from dashboard.wording.settings import how_robust, what_changes
@@ -24,13 +25,17 @@ def view(library: Library) -> None:
     show.title(f"What if, in {baseline.cohort.title}")
     show.headline(answer.why_no_result(scenario) or what_changes(baseline, scenario, moves))
     controls, results = st.columns([1, 2], gap="medium")
-    with controls:
-        component = cuts.view(visit, scenario)
-        options.view(visit, scenario)
-    with results:
+    scope = kept(f"scope {baseline.cohort.digest}")
+    component = controls.selectbox(
+        "Cuts for", scenario.table.names, None, placeholder="All components", **scope
+    )
+    with results:  # Before the sliders, whose next move cuts this redraw short.
         _histogram(baseline, scenario, component)
         show.table(side_by_side(baseline, scenario))
         actions.adopt_or_reset(visit)
+    with controls:
+        cuts.view(visit, scenario, component)
+        options.view(visit, scenario)
 
     st.subheader("Students in each category", anchor=False)
     for column, name, analysis in zip(

@@ -7,6 +7,7 @@ from dashboard.ui import show
 from dashboard.ui.library import Library
 from dashboard.ui.summaries import summaries
 from dashboard.ui.visit import Visit
+from dashboard.views.what_if import cuts
 from dashboard.wording.settings import cohorts_changed
 from data.reading.text import tidy
 from engine.binning import PRESETS
@@ -21,7 +22,7 @@ def adopt_or_reset(visit: Visit) -> None:
 
     def reset() -> None:
         visit.adopt(default if unchanged else visit.settings)
-        st.session_state.pop("invalid cuts", None)
+        cuts.forget_invalid()
 
     with st.container(horizontal=True):
         st.button(
@@ -34,7 +35,7 @@ def adopt_or_reset(visit: Visit) -> None:
         st.button("Reset to default" if unchanged and visit.settings != default else "Reset", on_click=reset)
         with st.popover("Save by name"):
             _save(visit)
-        show.download("Download", visit.scenario.to_json, "scenario.json")
+        show.download("Download the scenario", visit.scenario.to_json, "scenario.json")
 
 
 def _save(visit: Visit) -> None:

@@ -1,0 +1,142 @@
+import io
+import sys
+
+import openpyxl
+import pytest
+
+from benchmarks.driver import MDDS, serving
+from data.workspace import Workspace
+from tests.browser.gradebooks import gradebook, rows_of
+from tests.helpers import GRADEBOOKS, read, scores_of, shared, workbook
+
+MESSY = workbook(
+    [
+        ["Department of Geography"],
+        [],
+        ["No", "Student ID", "Name", "Quiz", "Essay", "Exam", "Total"],
+        [1, "0071", "Ann Lee", 17, 72, 68, 157],
+        [2, "0072", "Bo Wu", 9, "late", 41, 50],
+        [3, "0073", "Cy Ra", 20, 88, 93, 201],
+        [3, "0073", "Cy Ra", 20, 88, 95, 203],
+        [None, None, "Average", 15.3, 80, 67, 136],
+    ]
+)
+
+
+@pytest.fixture
+def command(tmp_path):
+    return (*MDDS, "--no-browser", "--workspace", tmp_path / "kept")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "kept")
+
+
+def edit_cell(visitor, row, column, text=None):
+    """The editor is a canvas, so the cell is reached with the keyboard. Without `text`, it is toggled."""
+    visitor.page.locator("[data-testid=stDataFrame] .dvn-scroller").last.click(position={"x": 30, "y": 50})
+    for key in ["ArrowDown"] * row + ["ArrowRight"] * column + ["Enter"]:
+        visitor.page.wait_for_timeout(200)
+        visitor.page.keyboard.press(key)
+    if text is not None:
+        visitor.page.locator("#portal :is(input, textarea)").first.fill(text)
+        visitor.page.wait_for_timeout(200)
+        visitor.page.keyboard.press("Enter")
+    visitor.settle()
+
+
+def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, command, workspace, write):
+    with serving(*command) as address:
+        visitor = visit(address, height=2000)
+        visitor.upload(write("marks.xlsx", MESSY))
+        assert "3 points below must be settled" in visitor.headline
+        assert "E5\tEssay has “late”" in visitor.text
+        visitor.type("Where no maximum is stated, marked out of", "100")
+        visitor.choose("Texts that mean no score", "late")
+        visitor.click("The last")
+        visitor.click("Correct the header row, columns, maxima or weights")
+        edit_cell(visitor, 3, 2, "20")
+        edit_cell(visitor, 5, 3, "60")
+        edit_cell(visitor, 4, 1, "Leave out")
+        assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
+        visitor.choose("Its course", "Rivers")
+        visitor.choose("Its year", "2024-25")
+        visitor.click("Save")
+    with serving(*command) as address:
+        visitor = visit(address)
+        assert visitor.page.locator(".mdds-grid button").get_attribute("title") == "Open Rivers 2024-25"
+        assert "synthetic" not in visitor.text
+    (cohort,) = workspace.cohorts()
+    assert scores_of(cohort) == {"0071": [85, 68], "0072": [45, 41], "0073": [100, 95]}
+    assert [each.weight for each in cohort.components] == [None, 60]
+
+
+def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit, command, workspace, write):
+    workspace.save(read("ID,Quiz,Exam\nA1,70,\nA2,65,90\n", course="Maths", year="2023/24").cohorts)
+    with serving(*command) as address:
+        visitor = visit(f"{address}/data", height=1600)
+        visitor.upload(write("Maths.csv", "ID,Quiz,Exam\nA1,70,80\nA2,66,90\n"))
+        visitor.choose("Its year", "2023/24")
+        assert "1 score added and 1 changed" in visitor.text
+        assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
+        visitor.click("Overwrite what is saved, as shown")
+        visitor.click("Save")
+        visitor.tab("Weights")
+        visitor.field("Weight 1").fill("25")
+        visitor.field("Weight 2").fill("75")
+        visitor.click("Save weights")
+
+        visitor.go_to("Data")
+        visitor.field("Course name").fill("Algebra")
+        edit_cell(visitor, 1, 0, "Final")
+        edit_cell(visitor, 0, 2)
+        visitor.click("Apply changes")
+        exported = [tuple(row.values()) for row in rows_of(visitor.download("Export everything"))]
+        assert exported[2:] == [
+            ("Algebra", "2023/24", "A2", "Quiz", "66", "25", "yes"),
+            ("Algebra", "2023/24", "A2", "Final", "90", "75", ""),
+        ]
+        visitor.click("Delete")
+        visitor.click("Delete for good")
+        assert "None of your own grades" in visitor.headline
+    assert workspace.cohorts() == []
+
+
+def test_marks_out_of_twenty_among_other_columns(visit, dashboard):
+    visitor = visit(dashboard, height=2000)
+    visitor.upload(shared("data/grades/student-mat.csv"))
+    assert "Analyse without saving" not in visitor.text
+    visitor.choose("Read only these columns as components", "G1", "G2", "G3")
+    visitor.type("Where no maximum is stated, marked out of", "20")
+    assert "Row 1\t25.0\t30.0\t30.0" in visitor.text  # 5, 6 and 6 in the file.
+    visitor.click("Analyse without saving")
+    assert "395 students and 3 components were used" in visitor.text
+
+
+def test_several_files_at_once_and_the_template(visit, dashboard, write):
+    visitor = visit(f"{dashboard}/data")
+    template = visitor.download("Download a template")
+    assert openpyxl.load_workbook(io.BytesIO(template)).active["C1"].value == "Student ID"
+    visitor.upload(
+        write("template.xlsx", template), GRADEBOOKS / "01_canvas_basic.csv", write("Art.csv", gradebook())
+    )
+    assert "Read as a Canvas export" in visitor.text
+    visitor.click("Analyse without saving")
+    assert visitor.page.locator(".mdds-grid button").count() == 3
+
+
+def test_behind_a_proxy_the_workspace_stays_shut(visit, browser, command, workspace):
+    workspace.save(read(gradebook(), course="Private", year="2024").cohorts)
+    with serving(*command) as address:
+        assert "Private" in visit(address).text
+        proxied = visit(f"{address}/data", extra_http_headers={"X-Forwarded-For": "127.0.0.1"})
+        assert "nothing is kept after your visit" in proxied.headline
+        assert "Private" not in proxied.page.content()
+
+
+def test_streamlit_run_works_in_a_checkout(visit, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    command = (sys.executable, "-m", "streamlit", "run", "dashboard/app.py", "--server.headless", "true")
+    with serving(*command, port_flag="--server.port") as address:
+        assert "The workspace is the file" in visit(f"{address}/data").text

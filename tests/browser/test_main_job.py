@@ -1,0 +1,119 @@
+import pytest
+
+from tests.browser.gradebooks import analyse_upload, gradebook
+from tests.helpers import shared
+
+COURSE_TABS = ("Results", "Relationships", "Borderlines", "Weights", "Years", "Report", "Domination")
+STUDENT_TABS = ("Lists to act on", "Early warning", "Clusters")
+
+
+def every_screen(visitor):
+    for page in ("Course", "Students", "What-if", "Methods", "Data", "Overview"):
+        visitor.go_to(page)
+        yield
+        for tab in {"Course": COURSE_TABS, "Students": STUDENT_TABS}.get(page, ()):
+            visitor.tab(tab)
+            yield
+
+
+def test_a_first_visit_shows_the_sample_and_a_click_opens_a_cohort(visit, dashboard):
+    visitor = visit(dashboard)
+    assert "synthetic students" in visitor.text
+    visitor.type("Search", "security")
+    assert visitor.page.locator(".mdds-grid button").count() == 3
+    visitor.click(visitor.page.get_by_title("Open System Security 2011"))
+    assert visitor.headline.startswith("T2 dominates (degree 0.51)")
+    assert "All 45 students with 61-80 in T4 have 61-80 in T2." in visitor.text
+    assert visit(visitor.page.url).headline == visitor.headline
+
+
+def test_sorting_and_a_finding_that_links_to_its_evidence(visit, dashboard):
+    visitor = visit(dashboard)
+    visitor.choose("Sort by", "Clearest evidence")
+    assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == "Infrastructure Design Studio"
+    visitor.click(visitor.page.get_by_role("button", name="Software Engineering 2012 The mean of T1 fell"))
+    assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Years"
+    assert visitor.page.locator("h1").inner_text() == "Software Engineering 2012"
+
+
+def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, dashboard, write):
+    image, tag = "![x](http://localhost:9/x.png)", "<img src=x onerror=alert(1)>"
+    visitor = visit(dashboard)
+    analyse_upload(
+        visitor, write("__Bold__ [a](b).csv", gradebook((tag, image, "<a href='x'>%{y}</a>"), "=1+1"))
+    )
+    assert visitor.headline.startswith(
+        f"{image} dominates (degree 1.00): for 30 of the 30 students, their category in {tag}"
+    )
+    assert "synthetic" not in visitor.text
+    for _ in every_screen(visitor):
+        assert "Something went wrong" not in visitor.text
+        assert (
+            visitor.page.locator(
+                "[data-testid=stMain] :is(img, .js-plotly-plot a), [data-testid=stSidebar] img"
+            ).count()
+            == 0
+        )
+    visitor.click(visitor.page.get_by_title("Open __Bold__ [a](b)"))
+    assert visitor.page.locator("h1").inner_text() == "__Bold__ [a](b)"
+
+
+def test_oulad_goes_through_the_upload_box(visit, dashboard):
+    visitor = visit(dashboard)
+    analyse_upload(visitor, shared("data/grades/oulad_long.csv.gz"))
+    assert "none of 22 cohorts" in visitor.headline
+    visitor.click(visitor.page.get_by_title("Open CCC 2014J"))
+    assert "Look at Exam instead" in visitor.headline
+    visitor.go_to("Students")
+    visitor.tab("Early warning")
+    visitor.choose("Foretell", "A result in another file")
+    visitor.upload(shared("data/grades/oulad_results.csv.gz"))
+    assert visitor.headline.startswith("The tree finds")
+    assert "students of CCC 2014B" in visitor.text
+    assert len(visitor.download("Download this list").splitlines()) > 100
+
+
+@pytest.mark.parametrize(
+    ("content", "sentence"),
+    [
+        ("", "The file is empty"),
+        ("Dear colleagues,\nMarks will follow.\n", "no table"),
+        (b"%PDF-1.4", "not a spreadsheet"),
+    ],
+)
+def test_a_file_that_is_no_table_gets_a_sentence(visit, dashboard, write, content, sentence):
+    visitor = visit(dashboard)
+    visitor.upload(write("marks.csv", content))
+    assert sentence in visitor.text
+
+
+def test_any_table_on_the_methods_page(visit, dashboard, write):
+    rows = "".join(f"c{n % 2},s{n % 4},t{n % 3},k{n % 2}\n" for n in range(48))
+    visitor = visit(f"{dashboard}/methods")
+    visitor.click("Any table of categories")
+    visitor.upload(write("survey.csv", "Colour,Shape,Taste,Kind\n" + rows))
+    visitor.choose("Class column, if it has one", "Kind")
+    assert "MDDS, TR, MMR, NSS and MAR pick Colour" in visitor.headline
+    assert "Shape s0 → Colour c0" in visitor.text
+    visitor.click("Classify by clustering")
+    assert "chosen by a tree" in visitor.text
+
+
+def test_ten_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_path):
+    visitors = [visit(dashboard) for _ in range(10)]
+    for n, visitor in enumerate(visitors):  # One file name for all, and no waiting in between.
+        (tmp_path / str(n)).mkdir()
+        file = write(f"{n}/marks.csv", gradebook(("Quiz", f"Essay{n}", "Exam")))
+        visitor.page.locator("input[type=file]").set_input_files(file)
+    for visitor in visitors:
+        visitor.page.get_by_text("Analyse without saving").click()
+    for n, visitor in enumerate(visitors):
+        visitor.page.get_by_role("tab", name="Results").wait_for()
+        visitor.type("Pass mark", str(40 + n))
+    for visitor in visitors:
+        visitor.page.get_by_role("tab", name="Results").click()
+    for n, visitor in enumerate(visitors):
+        visitor.settle()
+        assert f"a pass mark of {40 + n}." in visitor.text
+        assert [other for other in range(10) if f"Essay{other}" in visitor.page.content()] == [n]
+    assert "synthetic students" in visit(dashboard).text

@@ -1,0 +1,108 @@
+import io
+
+import openpyxl
+import pytest
+
+from tests.browser.gradebooks import SURNAMES, analyse_upload, gradebook, rows_of
+from tests.browser.test_main_job import every_screen
+
+HIGH = {f"Sam {surname} (ZX{4700 + n})" for n, surname in enumerate(SURNAMES) if n >= 15}
+FIGURES = "[...document.querySelectorAll('.js-plotly-plot')].map(plot => JSON.stringify(plot.data)).join()"
+
+
+@pytest.fixture
+def visitor(visit, dashboard, write):
+    visitor = visit(dashboard, height=2400)
+    analyse_upload(visitor, write("Maths.csv", gradebook()))
+    visitor.go_to("Students")
+    return visitor
+
+
+def listed(visitor):
+    """Those in the download, having checked that the table holds the same."""
+    students = [row["Student"] for row in rows_of(visitor.download("Download this list"))]
+    table = visitor.page.locator("[data-testid=stDataFrame] table")
+    assert int(table.get_attribute("aria-rowcount")) == len(students) + 1
+    in_view = table.locator("td[aria-colindex='1']").all_text_contents()
+    assert in_view
+    assert in_view == students[: len(in_view)]
+    return set(students)
+
+
+def lasso(visitor, chart, top, bottom):
+    box = visitor.page.locator(".nsewdrag").nth(chart).bounding_box()
+    corners = [(0.01, top), (0.99, top), (0.99, bottom), (0.01, bottom), (0.01, top)]
+    points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in corners]
+    visitor.page.mouse.move(*points[0])
+    visitor.page.mouse.down()
+    for point in points[1:]:
+        visitor.page.mouse.move(*point, steps=6)
+    visitor.page.mouse.up()
+    visitor.settle()
+
+
+def click_on(visitor, point):
+    box = point.bounding_box()
+    visitor.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+    visitor.settle()
+
+
+def test_a_lasso_selects_exactly_those_students_and_outlasts_a_page_change(visitor):
+    lasso(visitor, 0, 0.99, 0.5)
+    assert listed(visitor) == HIGH
+    assert "Selected" in visitor.page.locator(".legendtext").all_text_contents()
+    visitor.go_to("Course")
+    visitor.go_to("Students")
+    assert listed(visitor) == HIGH
+    lasso(visitor, 1, 0.01, 0.99)
+    assert "30 of 30 selected" in visitor.text
+    visitor.click("Clear selection")
+    assert "All 30 students" in visitor.text
+    lasso(visitor, 0, 0.99, 0.5)
+    assert listed(visitor) == HIGH
+
+
+def test_a_click_on_the_tree_selects_a_branch_and_on_a_dot_shows_a_card(visitor):
+    click_on(visitor, visitor.page.locator("[class*=st-key-tree] .point").last)
+    assert listed(visitor) == HIGH
+    visitor.click("Click")
+    click_on(visitor, visitor.page.locator("[class*=st-key-dots-1] .scatterlayer .point").first)
+    (student,) = listed(visitor)
+    assert f"{student}, in Essay 21-40" in visitor.text
+
+
+def test_search_shows_a_students_card(visitor):
+    visitor.type("Find a student", "zephery")
+    assert "Sam Zephery (ZX4707), in Essay 21-40" in visitor.text
+    assert "Quiz\t30.0\t21-40" in visitor.text
+
+
+@pytest.mark.parametrize(("way", "label"), [("Rules", "Groups"), ("k-means", "Clusters (2 suggested)")])
+def test_other_groupings_keep_their_choices_across_pages(visitor, way, label):
+    visitor.click(way)
+    visitor.type(label, "3")
+    visitor.go_to("What-if")
+    visitor.go_to("Students")
+    assert len({row["Cluster"] for row in rows_of(visitor.download("Download this list"))}) == 3
+
+
+def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
+    def names_in(text):
+        return [name for name in (*SURNAMES, "ZX47") if name in text]
+
+    visitor.type("Find a student", "Zephery")
+    assert len(names_in(visitor.page.evaluate(FIGURES))) == 31
+    visitor.click("Hide names")
+    assert rows_of(visitor.download("Download this list"))[0]["Student"].startswith("Student ")
+    visitor.go_to("What-if")
+    visitor.choose("Preset", "UK")
+    for _ in every_screen(visitor):
+        assert names_in(visitor.page.content() + visitor.page.evaluate(FIGURES) + visitor.page.url) == []
+        if "Download this list" in visitor.text:
+            assert names_in(visitor.download("Download this list").decode()) == []
+    visitor.click("Make a report of everything")
+    book = openpyxl.load_workbook(io.BytesIO(visitor.download("Excel workbook")))
+    assert book["Students"].max_row > 30
+    assert names_in(str([list(sheet.values) for sheet in book])) == []
+    visitor.go_to("Data")
+    assert names_in(visitor.download("Export everything").decode()) == []

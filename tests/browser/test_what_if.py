@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+from benchmarks.driver import MDDS, serving
+from tests.browser.gradebooks import analyse_upload, rows_of
+
+# By default, each of Test's three categories lies inside one of Lab's two. A cut at 67 parts Lab's 63 from
+# its 70 and joins Test's 63 to its 50, and then it is the other way round.
+MARKS = "ID,Lab,Test\n" + "".join(
+    f"S{n}{k},{lab},{test}\n"
+    for n, (lab, test) in enumerate([(63, 50), (70, 63), (90, 90)])
+    for k in range(6)
+)
+
+
+@pytest.fixture
+def visitor(visit, dashboard, write):
+    visitor = visit(dashboard)
+    analyse_upload(visitor, write("Maths.csv", MARKS))
+    visitor.go_to("What-if")
+    return visitor
+
+
+def test_the_pick_changes_during_a_drag_and_the_scenario_outlasts_a_page_change(visitor):
+    box = visitor.field("Cut 3").bounding_box()
+
+    def at(score):
+        return box["x"] + 8 + (box["width"] - 16) * score / 100, box["y"] + box["height"] / 2
+
+    visitor.page.mouse.move(*at(61))
+    visitor.page.mouse.down()
+    visitor.page.mouse.move(*at(67), steps=6)
+    visitor.settle()
+    assert visitor.headline.startswith("The pick changes from Lab to Test.")
+    visitor.page.mouse.up()
+    visitor.go_to("Course")
+    assert visitor.headline.startswith("Lab dominates")
+    visitor.go_to("What-if")
+    assert visitor.field("Cuts").input_value() == "21, 41, 67, 81"
+    moved = rows_of(visitor.download("Download this list"))
+    assert {row["Student"] for row in moved if row["Change of category"]} == {
+        f"S{n}{k}" for n in (0, 1) for k in range(6)
+    }
+    visitor.click("Apply the scenario to all cohorts")
+    assert "The answer changes in 1 of 1 cohort" in visitor.text
+    visitor.click("Adopt for every page")
+    visitor.go_to("Course")
+    assert visitor.headline.startswith("Test dominates")
+
+
+def test_quick_key_presses_all_count(visitor):
+    visitor.field("Cut 1").focus()
+    for _ in range(9):
+        visitor.page.keyboard.press("ArrowRight", delay=40)
+    visitor.settle()
+    assert visitor.field("Cuts").input_value() == "30, 41, 61, 81"
+    visitor.click("Reset")
+    assert visitor.field("Cut 1").input_value() == "21"
+
+
+def test_invalid_cuts_are_explained_in_place_and_an_override_is_downloaded(visitor):
+    visitor.type("Cuts", "50, 40")
+    assert "40 follows 50" in visitor.page.get_by_role("alert").inner_text()
+    visitor.choose("Cuts for", "Test")
+    visitor.type("Cuts", "49.5")
+    visitor.type("Names, lowest first", "Fail, Pass")
+    visitor.click("Rounding, absences and components")
+    visitor.click("Leave out those students")
+    scenario = json.loads(visitor.download("Download the scenario"))
+    assert scenario["overrides"] == {"Test": {"cuts": [49.5], "names": ["Fail", "Pass"]}}
+    assert (scenario["binning"]["cuts"], scenario["missing"]) == ([21, 41, 61, 81], "drop")
+
+
+def test_a_saved_scenario_is_there_after_a_restart(visit, tmp_path):
+    command = (*MDDS, "--no-browser", "--workspace", tmp_path)
+    with serving(*command) as address:
+        visitor = visit(f"{address}/what-if")
+        visitor.type("Cuts", "45, 55, 70")
+        visitor.click("Save by name")
+        visitor.type("Scenario name", "Faculty rule")
+        assert "Saved “Faculty rule”" in visitor.text
+    with serving(*command) as address:
+        visitor = visit(f"{address}/course")
+        visitor.choose("Categories", "Faculty rule")
+        assert "55-69" in visit(visitor.page.url).text
