@@ -63,7 +63,8 @@ def _shuffles(table: Table) -> Iterator[Ints]:
         for component in range(components):
             columns = np.tile(codes[:, component], (batch, 1))
             movable = scored[:, component]
-            columns[:, movable] = rng.permuted(columns[:, movable], axis=1)
+            # NumPy shuffles word-sized numbers about twice as fast as bytes.
+            columns[:, movable] = rng.permuted(columns[:, movable].astype(np.intp, order="C"), axis=1)
             packed.append(pack(columns, sets.codes[sets.classes_of(component)]))
         small, large = keep_inclusions(
             np.concatenate(packed, axis=1).reshape(batch * classes, -1), inner, outer

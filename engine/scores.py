@@ -33,10 +33,9 @@ class Scores:
     def rest_ranks(self) -> Floats:
         """The rests, ranked among the students with both a score and a rest. Ties share their mean rank."""
         rests = np.where(self.known, np.round(self.rest, 9), np.nan)
-        ordered = np.sort(rests, axis=0)
+        order = np.argsort(rests, axis=0)
         ranks = np.empty(rests.shape)
-        for column in range(rests.shape[1]):
-            below = np.searchsorted(ordered[:, column], rests[:, column], side="left")
-            up_to = np.searchsorted(ordered[:, column], rests[:, column], side="right")
-            ranks[:, column] = (below + up_to + 1) / 2
+        for column, ordered in enumerate(np.take_along_axis(rests, order, axis=0).T):
+            below, up_to = ordered.searchsorted(ordered, "left"), ordered.searchsorted(ordered, "right")
+            ranks[order[:, column], column] = (below + up_to + 1) / 2
         return np.where(np.isnan(rests), np.nan, ranks)

@@ -3,6 +3,8 @@
 Unlike domination it survives exceptions, so it still works in large cohorts.
 """
 
+import math
+
 import numpy as np
 from scipy.special import fdtrc
 
@@ -21,18 +23,11 @@ def separation(table: Table) -> Ranking:
     if table.scores is None:
         return Ranking((np.nan,) * components, (), None)
 
-    values, credible = [], set()
-    for component in range(components):
-        ranks = table.scores.rest_ranks[:, component]
-        counted = ~np.isnan(ranks)
-        value, p = _explained(ranks[counted], table.codes[counted, component])
-        values.append(value)
-        if 2 * counted.sum() >= len(table) and p * components <= SIGNIFICANCE:
-            credible.add(component)
-
-    defined = [component for component in range(components) if not np.isnan(values[component])]
+    explained, p, counted = _explained(table.scores.rest_ranks, table.codes)
+    values, credible = explained.tolist(), (2 * counted >= len(table)) & (p * components <= SIGNIFICANCE)
+    defined = [component for component in range(components) if not math.isnan(values[component])]
     order = tuple(sorted(defined, key=lambda component: -round(values[component], 12)))
-    contenders = [component for component in order if component in credible]
+    contenders = [component for component in order if credible[component]]
     if not contenders or len(table) < FEWEST_STUDENTS or components < FEWEST_COMPONENTS:
         return Ranking(tuple(values), order, None)
     best, *others = contenders
@@ -40,15 +35,20 @@ def separation(table: Table) -> Ranking:
     return Ranking(tuple(values), order, best, close)
 
 
-def _explained(ranks: Floats, codes: Ints) -> tuple[float, float]:
-    """The adjusted share of variance that lies between categories, and the F-test's p."""
-    sizes = np.bincount(codes)
-    students, categories = len(ranks), int(np.count_nonzero(sizes))
-    centred = ranks - (students + 1) / 2
-    total = float(centred @ centred)
-    if categories < 2 or students <= categories or total == 0:
-        return np.nan, np.nan
-    between = float((np.bincount(codes, weights=centred)[sizes > 0] ** 2 / sizes[sizes > 0]).sum())
-    within = max(total - between, 0.0) / (students - categories)
-    f = between / (categories - 1) / within if within else np.inf
-    return 1 - within / (total / (students - 1)), float(fdtrc(categories - 1, students - categories, f))
+def _explained(ranks: Floats, codes: Ints) -> tuple[Floats, Floats, Ints]:
+    """Per component: the adjusted share of variance between categories, the F-test's p, and the students."""
+    counted, components, width = ~np.isnan(ranks), codes.shape[1], int(codes.max(initial=0)) + 1
+    students = counted.sum(axis=0)
+    centred = np.where(counted, ranks - (students + 1) / 2, 0)
+    classes = (codes + width * np.arange(components)).ravel()
+    sizes, sums = (
+        np.bincount(classes, each.ravel(), components * width).reshape(components, width)
+        for each in (counted, centred)
+    )
+    categories, total = (sizes > 0).sum(axis=1), np.einsum("ij,ij->j", centred, centred)
+    between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1)
+    defined = (categories > 1) & (students > categories) & (total > 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        within = np.where(defined, np.maximum(total - between, 0) / (students - categories), np.nan)
+        f = between / (categories - 1) / within
+        return 1 - within * (students - 1) / total, fdtrc(categories - 1, students - categories, f), students

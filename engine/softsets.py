@@ -11,6 +11,7 @@ import numpy as np
 from engine.arrays import Bits, Flags, Ints
 
 _WORDS_AT_ONCE = 1 << 15  # Keeps temporary arrays within the processor's cache.
+_BITS_AT_ONCE = 8 * _WORDS_AT_ONCE
 
 
 def pack(column: Ints, codes: Ints) -> Bits:
@@ -47,20 +48,17 @@ class SoftSets:
 
     def __init__(self, table: Ints) -> None:
         self.students, self.components = table.shape
-        owners, codes, bits = [], [], [np.zeros((0, -(-self.students // 64)), dtype=np.uint64)]
-        for component in range(self.components):
-            column = np.ascontiguousarray(table[:, component])
-            possible = range(int(column.max(initial=0)) + 1)
-            bits.append(pack(column, np.array(possible)))
-            codes += list(possible)
-            owners += [component] * len(possible)
-        every_class = np.concatenate(bits)
-        del bits
-        sizes = count_bits(every_class)
-        self.bits: Bits = every_class[sizes > 0]
+        columns = np.ascontiguousarray(table.T)
+        possible = np.arange(int(columns.max(initial=0)) + 1)
+        step = max(_BITS_AT_ONCE // max(self.students * len(possible), 1), 1)
+        bits = np.empty((self.components, len(possible), -(-self.students // 64)), dtype=np.uint64)
+        for start in range(0, self.components, step):
+            bits[start : start + step] = pack(columns[start : start + step], possible)
+        del columns
+        sizes = count_bits(bits)
+        self.owners, self.codes = np.nonzero(sizes)
+        self.bits: Bits = bits[sizes > 0]
         self.sizes: Ints = sizes[sizes > 0]
-        self.owners: Ints = np.array(owners, dtype=np.intp)[sizes > 0]
-        self.codes: Ints = np.array(codes, dtype=np.intp)[sizes > 0]
 
     def classes_of(self, component: int) -> Ints:
         return np.flatnonzero(self.owners == component)

@@ -20,6 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
+    except MemoryError:
+        print("There is not enough memory for this much at once. Bring it in parts.", file=sys.stderr)
+        return 2
     except BrokenPipeError:  # As after `mdds export | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:

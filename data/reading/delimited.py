@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import chardet
 
@@ -13,10 +15,14 @@ from data.reading.cells import Kind, read_cell
 from data.reading.grid import Grid, build_grid
 from engine.errors import InputError
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 NOT_A_TABLE = "This is not a spreadsheet that can be read. Use CSV, TSV, xlsx, xls or ods."
 
 _SEPARATORS = "\t;|,"  # On a tie the earlier wins, because a comma is also a decimal mark.
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_SPACES_AFTER_QUOTE = re.compile(r'" +$', re.MULTILINE)  # Harmless, but the strict parser refuses them.
 _SAMPLE_LINES = 100
 _LONGEST_LINE = 1 << 20
 
@@ -26,37 +32,42 @@ def read_text(content: bytes) -> list[Grid]:
     if encoding is None:
         raise InputError(NOT_A_TABLE)
     try:
-        lines = _lines(io.TextIOWrapper(io.BytesIO(content), encoding=encoding, newline=""))
-        sample = list(islice(lines, _SAMPLE_LINES))
-        if sample and (stated := _STATED_SEPARATOR.fullmatch(sample[0])) and stated[1] in _SEPARATORS + ":":
-            separator, sample[0] = stated[1], "\n"
-        else:
-            separator = _choose_separator(sample)
-        return [build_grid(_rows(chain(sample, lines), separator), separator=separator)]
+        rows = _rows(content, encoding)
+        return [build_grid(rows, separator=rows.dialect.delimiter)]
     except UnicodeError as error:
         raise InputError("Its text is damaged. Open it in Excel and save it as “CSV UTF-8”.") from error
-
-
-def _lines(text: io.TextIOWrapper) -> Iterator[str]:
-    while line := text.readline(_LONGEST_LINE + 1):
-        if len(line) > _LONGEST_LINE:
-            limits.check(len(line), _LONGEST_LINE, "characters in one line")
-        # A space after a closing quote is harmless, but the strict parser refuses it.
-        yield line.rstrip(" \r\n") + "\n" if '" ' in line else line
-
-
-def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    last_good = 0
-    try:
-        for row in reader:
-            last_good = reader.line_num
-            yield row
     except csv.Error as error:
         raise InputError(
-            f'Line {last_good + 1} has a quotation mark (") that is not closed where its cell ends, '
-            "or a cell that is far too long. Correct that line, or save the file again from Excel."
+            f'Line {_last_sound_line(_rows(content, encoding)) + 1} has a quotation mark (") that is not '
+            "closed where its cell ends, or a cell that is far too long. Correct that line, or save the "
+            "file again from Excel."
         ) from error
+
+
+def _rows(content: bytes, encoding: str) -> "Reader":
+    lines = chain.from_iterable(_blocks(io.TextIOWrapper(io.BytesIO(content), encoding=encoding)))
+    sample = list(islice(lines, _SAMPLE_LINES))
+    if sample and (stated := _STATED_SEPARATOR.fullmatch(sample[0])) and stated[1] in _SEPARATORS + ":":
+        separator, sample[0] = stated[1], "\n"
+    else:
+        separator = _choose_separator(sample)
+    return csv.reader(chain(sample, lines), delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _blocks(text: io.TextIOWrapper) -> Iterator[Iterable[str]]:
+    """Whole lines, many at a time, so that no Python code runs for each."""
+    while start := text.read(_LONGEST_LINE):
+        rest_of_line = text.readline(_LONGEST_LINE + 1)
+        limits.check(len(rest_of_line), _LONGEST_LINE, "characters in one line")
+        yield io.StringIO(_SPACES_AFTER_QUOTE.sub('"', start + rest_of_line))
+
+
+def _last_sound_line(rows: "Reader") -> int:
+    line = 0
+    with suppress(csv.Error):
+        for _ in rows:
+            line = rows.line_num
+    return line
 
 
 def _choose_separator(sample: list[str]) -> str:

@@ -111,7 +111,8 @@ def build_grid(rows: Iterable[Sequence[Cell]], *, name: str = "", separator: str
     widths: list[Ints] = [np.zeros(0, dtype=np.int16)]
     height = 0
     while chunk := list(islice(remaining, _CELLS_AT_ONCE // max(len(codes), 50))):
-        width = max(map(len, chunk))
+        widths.append(np.fromiter(map(len, chunk), np.int32, len(chunk)))
+        width = int(widths[-1].max())
         limits.check(width, limits.COLUMNS, "columns")
         while len(codes) < width:
             code_of.append(defaultdict(count(1).__next__, {"": 0}))
@@ -120,13 +121,12 @@ def build_grid(rows: Iterable[Sequence[Cell]], *, name: str = "", separator: str
             column.append(
                 np.fromiter(map(known.__getitem__, cells or [""] * len(chunk)), np.int32, len(chunk))
             )
-        widths.append(np.fromiter(map(len, chunk), np.int16, len(chunk)))
         height += len(chunk)
         limits.check(height, limits.ROWS, "rows")
         limits.check(height * len(codes), limits.CELLS, "cells")
         limits.check(sum(map(len, code_of)), limits.DISTINCT_CELLS, "different cell values")
     columns = [GridColumn(list(known), np.concatenate(codes.pop(0))) for known in code_of]
-    return Grid(name, columns, height, np.concatenate(widths), separator)
+    return Grid(name, columns, height, np.concatenate(widths, dtype=np.int16), separator)
 
 
 def column_letters(column: int) -> str:

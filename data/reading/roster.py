@@ -67,15 +67,13 @@ def labels_in(grid: Grid, layout: Layout, column: int | None, *, is_key: bool = 
         return Labels.of([""], np.zeros(grid.height, dtype=np.uint8))
     texts = grid.columns[column].texts
     if is_key:
-        texts = [_as_key(text, layout.platform.id_prefix) for text in texts]
+        texts = [text if text.isalnum() else _as_key(text, layout.platform.id_prefix) for text in texts]
     if layout.own_format:
         texts = [unescape(text) for text in texts]
     return Labels.of(texts, grid.columns[column].codes)
 
 
 def _as_key(text: str, prefix: str) -> str:
-    if text.isalnum():
-        return text
     whole = _WHOLE_NUMBER_WITH_POINT.fullmatch(text)
     return whole[1] if whole else "" if text in ("-", "N/A", "n/a") else text.removeprefix(prefix)
 

@@ -46,7 +46,11 @@ def test_json_worked_by_hand(mdds):
         (["--missing", "drop", "--clusters", "1"], ["Everyone"]),
         (
             ["--clusters", "3"],
-            ["Quiz under 81, and Exam under 41 or no score", "Quiz under 81, and Exam 41 or more", "Quiz 81-100"],
+            [
+                "Quiz under 81, and Exam under 41 or no score",
+                "Quiz under 81, and Exam 41 or more",
+                "Quiz 81-100",
+            ],
         ),
         (["--binning", "us.json"], ["Quiz C", "Quiz A"]),
     ],

@@ -114,7 +114,7 @@ def test_a_sheet_with_no_ids_goes_by_name_or_row():
         (b"%PDF-1.7 and so on", "not a spreadsheet"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a spreadsheet"),
         ("ID,Quiz,Exam\nA1,72,5,80\nA2,65,90\n", "more cells than there are headings"),
-        ('ID,Name,Exam\nA1,"Ann,80\nA2,Bo,90\n', "quotation mark"),
+        ('ID,Name,Exam\nA1,"Ann,80\nA2,Bo,90\n', "Line 2 has a quotation mark"),
         ("ID,Quiz,Exam\n2.02301E+11,70,80\n2.02302E+11,65,90\n", "Excel has shortened the IDs"),
         (
             "ID,Quiz,Exam\nA1,70,80\nA2,65,90\n\nYear: 2025\nID,Quiz,Exam\nB1,70,80\nB2,75,85\n",

@@ -1,0 +1,23 @@
+"""`python -m benchmarks [NAME...]` prints the figures in docs/figures.md."""
+
+import sys
+from collections.abc import Callable, Iterator
+
+from benchmarks import pages, quality, speed
+
+BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
+    "matrix": speed.matrix,
+    "university": speed.whole_university,
+    "xlsx": speed.large_workbook,
+    "what-if": pages.moving_a_cut,
+    "workspace": pages.large_workspace,
+    "quality": quality.figures,
+}
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"Choose among: {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        print(f"== {name} ==")
+        for line in BENCHMARKS[name]():
+            print(line, flush=True)

@@ -1,0 +1,105 @@
+"""The pages in Chromium, each as a ratio to a baseline measured in the same run."""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from playwright.sync_api import Locator
+
+from benchmarks.driver import MDDS, Visitor, chromium, serving
+from benchmarks.simulation import university
+from data.workspace import Workspace
+
+_CUTS = range(62, 77)
+_FIGURES = "[...document.querySelectorAll('.js-plotly-plot')].map(({data, layout}) => ({data, layout}))"
+# From the action until the script has finished, the last figure has been drawn and the screen painted.
+_TIMED = """async (element, action) => {
+    const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+    const app = document.querySelector('[data-testid="stApp"]');
+    const start = performance.now();
+    let last = start;
+    const watcher = new MutationObserver(() => requestAnimationFrame(() => (last = performance.now())));
+    watcher.observe(app, {attributeFilter: ["data-test-script-state"]});
+    const drawing = new MutationObserver((changes) => {
+        if (changes.some(({target}) => target.closest?.(".js-plotly-plot")))
+            requestAnimationFrame(() => (last = performance.now()));
+    });
+    drawing.observe(app, {subtree: true, childList: true});
+    if (action === "click") element.click();
+    else {
+        element.stepUp();
+        for (const kind of ["input", "change"]) element.dispatchEvent(new Event(kind, {bubbles: true}));
+    }
+    while (last === start || app.dataset.testScriptState !== "notRunning" || performance.now() - last < 700)
+        await pause(50);
+    watcher.disconnect();
+    drawing.disconnect();
+    return last - start;
+}"""
+
+
+def _milliseconds(target: Locator, action: str) -> float:
+    return float(target.evaluate(_TIMED, action))
+
+
+def moving_a_cut() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        Workspace(Path(folder)).save(university(1, students=2_000))
+        with serving(*MDDS, "--no-browser", "--workspace", folder) as address:
+            visitor = Visitor(browser, f"{address}/what-if")
+            figures, ours = {61: visitor.page.evaluate(_FIGURES)}, []
+            for cut in _CUTS:
+                ours.append(_milliseconds(visitor.field("Cut 3"), "step"))
+                figures[cut] = visitor.page.evaluate(_FIGURES)
+            visitor.page.close()
+        for figure in (figure for each in figures.values() for figure in each):
+            figure["layout"].pop("template", None)
+        Path(folder, "figures.json").write_text(json.dumps(figures))
+        os.environ["READY_MADE_FIGURES"] = str(Path(folder, "figures.json"))
+        flags = (
+            "server.headless=true",
+            "server.address=127.0.0.1",
+            "browser.gatherUsageStats=false",
+            "runner.postScriptGC=false",
+        )
+        bare = (
+            sys.executable,
+            "-m",
+            "streamlit",
+            "run",
+            "benchmarks/bare_page.py",
+            *(f"--{flag}" for flag in flags),
+        )
+        with serving(*bare, port_flag="--server.port") as address:
+            visitor = Visitor(browser, address)
+            plain = [_milliseconds(visitor.field("Cut 3"), "step") for _ in _CUTS]
+    times = f"{median(ours):.0f} ms against {median(plain):.0f}"
+    yield f"Moving a cut, 2,000 students: {median(ours) / median(plain):.2f} times a bare page ({times})"
+
+
+def large_workspace() -> Iterator[str]:
+    opening = {}
+    for cohorts in (20, 1_000):
+        with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+            Workspace(Path(folder)).save(university(cohorts))
+            overviews = []
+            for _ in range(2):
+                with serving(*MDDS, "--no-browser", "--workspace", folder) as address:
+                    visitor, started = Visitor(browser, f"{address}/course"), perf_counter()
+                    visitor.go_to("Overview")
+                    overviews.append(perf_counter() - started)
+                    times = []
+                    for cell in range(1, 6):
+                        times.append(
+                            _milliseconds(visitor.page.locator(".mdds-grid button").nth(cell), "click")
+                        )
+                        visitor.go_to("Overview")
+                    visitor.page.close()
+            opening[cohorts] = median(times)
+    yield f"Opening a cohort: {opening[1_000] / opening[20]:.2f} times as long among 1,000 as among 20"
+    yield f"The Overview of 1,000 after a restart: {overviews[1] / overviews[0]:.2f} of the first time"
