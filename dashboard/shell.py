@@ -56,7 +56,7 @@ def _show_page(page: Page) -> None:
         show_sidebar(library)
         address.write(visit, library.chosen.course, library.chosen.year)
         with st.container(gap="xsmall"):
-            if library.is_sample:
+            if library.is_sample and page is not Page.DATA:
                 show.note(wording.SAMPLE, "sample")
             while visit.messages:
                 show.note(*visit.messages.pop(0))

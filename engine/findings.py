@@ -71,7 +71,7 @@ def moments(analysis: Analysis) -> dict[str, Moments]:
     return {
         name: Moments(len(scores), float(scores.mean()), float(scores.var(ddof=1)))
         for name, scores in zip(analysis.table.names, known, strict=True)
-        if len(scores) >= FEWEST_SCORES
+        if len(scores) > 1
     }
 
 
@@ -79,7 +79,8 @@ def shifts(now: Mapping[str, Moments], before: Mapping[str, Moments], *, year: s
     """Welch's t-test on each component that the two years share."""
     earlier = {name.casefold(): figures for name, figures in before.items()}
     for name, new in now.items():
-        if (old := earlier.get(name.casefold())) is None:
+        old = earlier.get(name.casefold())
+        if old is None or min(old.students, new.students) < FEWEST_SCORES:
             continue
         a, b = new.variance / new.students + 1e-12, old.variance / old.students + 1e-12
         freedom = (a + b) ** 2 / (a**2 / (new.students - 1) + b**2 / (old.students - 1))

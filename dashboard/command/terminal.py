@@ -9,7 +9,7 @@ from dashboard.listings import TEXT, Listing
 from dashboard.listings import answer as answer_listings
 from dashboard.listings import methods as method_listings
 from dashboard.listings import students as student_listings
-from dashboard.wording import answer, methods
+from dashboard.wording import answer, explanation, methods
 from dashboard.wording.settings import in_force
 from engine.comparison import Comparison
 from engine.settings import Settings
@@ -28,7 +28,7 @@ def _analysis(grouping: Grouping) -> list[str | Listing]:
     opening: list[str | Listing] = [
         f"== {analysis.cohort.title} ==",
         answer.headline(analysis),
-        " ".join(answer.who_took_part(analysis) + answer.cautions(analysis)),
+        " ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)),
     ]
     if answer.why_no_result(analysis):
         return opening

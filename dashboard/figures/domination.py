@@ -82,8 +82,16 @@ def square(names: Sequence[str], values: Floats, *, hover: list[list[str]] | Non
     values = np.where(np.eye(len(names), dtype=bool), np.nan, values)
 
     def label(value: float) -> str:
-        text = "" if np.isnan(value) else "0" if value == 0 else f"{value:.2f}"
-        return text.replace("0.", ".").replace("1.00", "1") if crowded else text
+        text = (
+            ""
+            if np.isnan(value)
+            else "0"
+            if value == 0
+            else "<0.01"
+            if 0 < value < 0.005
+            else f"{value:z.2f}"
+        )
+        return literal(text.replace("0.", ".").replace("1.00", "1") if crowded else text)
 
     cells = {
         "type": "heatmap",

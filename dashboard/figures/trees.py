@@ -97,7 +97,7 @@ def _draw(root: _Branch) -> Figure:
         "y": [row for _, _, row in placed],
         "marker": {"size": 18, "color": [branch.colour for branch, _, _ in placed]},
         "text": [f" <b>{literal(shorten(b.condition, longest))}</b><br> {b.detail}" for b, _, _ in placed],
-        "textposition": "middle right",
+        "textposition": ["top right" if branch.children else "middle right" for branch, _, _ in placed],
         "textfont": {"size": 12 if deepest < 6 else 10},
         "hovertext": [literal(branch.condition) for branch, _, _ in placed],
         "hoverinfo": "text",
@@ -105,9 +105,9 @@ def _draw(root: _Branch) -> Figure:
     }
     return figure(
         [lines | {"x": [x for x, _ in elbows], "y": [y for _, y in elbows]}, nodes],
-        height=height_for(root.leaves - 1, each=42, least=120),
+        height=height_for(root.leaves - 1, each=48, least=120),
         xaxis={"visible": False, "range": [-0.04 * (deepest + 1), deepest + 1.1], "fixedrange": True},
-        yaxis={"visible": False, "range": [root.leaves - 0.4, -0.6], "fixedrange": True},
+        yaxis={"visible": False, "range": [root.leaves - 0.4, -0.8], "fixedrange": True},
         showlegend=False,
         dragmode="pan",
     )

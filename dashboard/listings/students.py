@@ -42,16 +42,18 @@ def members(grouping: Grouping, rows: Ints, *, hidden: bool) -> Listing:
     analysis, cohort, membership = grouping.analysis, grouping.analysis.cohort, grouping.clustering.membership
     rows = rows[_in_order(cohort, analysis.participation.rows[rows], hidden)]
     rows = rows[np.argsort(membership[rows], kind="stable")]
-    in_cohort = analysis.participation.rows[rows]
+    in_cohort, short_labels = analysis.participation.rows[rows], grouping.short_labels
     return Listing(
         _students(cohort, in_cohort, hidden),
         *[Column("Section or group", (cohort.groups[row] for row in in_cohort))]
         * (any(cohort.groups) and not hidden),
-        Column("Cluster", (grouping.labels[each] for each in membership[rows])),
+        Column("Cluster", (short_labels[each] for each in membership[rows])),
         *(
             Column(cohort.components[column].name, cohort.scores[in_cohort, column], SCORE)
             for column in analysis.participation.columns
         ),
+        *[Column("Rule", (grouping.labels[each] for each in membership[rows]))]
+        * (short_labels != grouping.labels),
     )
 
 
@@ -114,34 +116,35 @@ def incomplete(analysis: Analysis, totals: Totals, *, hidden: bool) -> Listing:
 
 
 def movers(baseline: Analysis, scenario: Analysis, moves: Moves, *, hidden: bool) -> Listing:
-    cohort, names = baseline.cohort, baseline.cohort.component_names
-    rows = np.flatnonzero(moves.changed_category.any(axis=1) | moves.changed_cluster)
-    rows = rows[_in_order(cohort, rows, hidden)]
-    # A code of LEFT_OUT picks the last label.
-    old, new = (
-        [(*each.settings.binning_of(n).labels, "Left out") for n in names] for each in (baseline, scenario)
-    )
+    """A row for each change: first those of cluster, and then those of category, component by component."""
+    cohort = baseline.cohort
+    order = _in_order(cohort, np.arange(len(cohort.ids)), hidden)
 
-    def categories(row: int) -> str:
-        return "; ".join(
-            f"{names[c]}: {old[c][moves.before[row, c]]} → {new[c][moves.after[row, c]]}"
-            for c in np.flatnonzero(moves.changed_category[row])
-        )
-
-    def cluster(analysis: Analysis) -> list[str]:
-        name = analysis.name(analysis.split_on)
-        labels = [
-            f"{name} {label}" if name else "Everyone" for label in analysis.settings.binning_of(name).labels
+    def labels(analysis: Analysis, name: str | None, codes: Ints, prefix: str = "") -> list[str]:
+        texts = [
+            prefix + label if name else "Everyone" for label in analysis.settings.binning_of(name).labels
         ]
-        return ["Left out" if code == LEFT_OUT else labels[code] for code in cluster_codes(analysis)[rows]]
+        return ["Left out" if code == LEFT_OUT else texts[code] for code in codes.tolist()]
 
-    changes = zip(moves.changed_cluster[rows], cluster(baseline), cluster(scenario), strict=True)
+    rows = order[moves.changed_cluster[order]]
+    who, what, scores = rows.tolist(), ["Cluster"] * len(rows), [np.nan] * len(rows)
+    before, after = (
+        labels(each, each.name(each.split_on), cluster_codes(each)[rows], f"{each.name(each.split_on)} ")
+        for each in (baseline, scenario)
+    )
+    for column, name in enumerate(cohort.component_names):
+        rows = order[moves.changed_category[order, column]]
+        who += rows.tolist()
+        what += [f"Category in {name}"] * len(rows)
+        scores += cohort.scores[rows, column].tolist()
+        before += labels(baseline, name, moves.before[rows, column])
+        after += labels(scenario, name, moves.after[rows, column])
     return Listing(
-        _students(cohort, rows, hidden),
-        Column("Change of category", map(categories, rows.tolist())),
-        Column(
-            "Change of cluster", (f"{before} → {after}" if moved else "" for moved, before, after in changes)
-        ),
+        _students(cohort, who, hidden),
+        Column("Change of", what),
+        Column("Score", scores, SCORE),
+        Column("From", before),
+        Column("To", after),
     )
 
 

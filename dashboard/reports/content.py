@@ -12,7 +12,7 @@ from dashboard.listings import Column, Listing, results, square, students
 from dashboard.listings import answer as answer_listings
 from dashboard.reports import share_safe
 from dashboard.reports.model import Look, Part, Report, Section, Sheet
-from dashboard.wording import answer
+from dashboard.wording import answer, explanation
 from dashboard.wording import results as result_words
 from dashboard.wording.settings import in_force
 from engine.analysis import Analysis, analyse
@@ -67,7 +67,7 @@ def build_report(
             *in_force(settings),
             f"Made with MDDS Dashboard {__version__} on {date.today().isoformat()}.",
         ],
-        how_to_read=answer.HOW_TO_READ,
+        how_to_read=explanation.HOW_TO_READ,
     )
 
 
@@ -87,13 +87,13 @@ def _overview(summaries: list[Summary], one_course: bool) -> Section:
 
 
 def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Section:
-    notes = answer.who_took_part(analysis) + answer.cautions(analysis)
+    notes = explanation.who_took_part(analysis) + explanation.cautions(analysis)
     section = Section(analysis.cohort.title, answer.headline(analysis), notes)
     if not len(analysis.table):
         return section
     totals, grouping = compute_totals(analysis), usual_grouping(analysis, groups)
     if not answer.why_no_result(analysis):
-        why = " ".join(answer.behind_the_pick(analysis))
+        why = " ".join(explanation.behind_the_pick(analysis))
         section.parts.append(
             Part("Components ranked", answer_listings.ranking(analysis), Sheet.MATRICES, why, Look.BARS)
         )
@@ -102,7 +102,7 @@ def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Sect
                 "Domination matrix",
                 answer_listings.matrix(analysis),
                 Sheet.MATRICES,
-                answer.MATRIX,
+                explanation.MATRIX,
                 Look.SHADED,
             )
         )

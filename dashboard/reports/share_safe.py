@@ -7,7 +7,7 @@ import numpy as np
 
 from dashboard.listings import COUNT, SCORE, Column, Listing, results, square
 from dashboard.reports.model import Look, Part, Section, Sheet
-from dashboard.wording import answer
+from dashboard.wording import answer, explanation
 from dashboard.wording.results import ACHIEVED_WEIGHT, total_is_unofficial
 from engine.analysis import Analysis
 from engine.binning import NO_SCORE
@@ -80,7 +80,7 @@ def section(analysis: Analysis) -> Section:
             )
     notes = [
         f"The class list has {len(cohort.ids):,} students.",
-        *answer.who_took_part(analysis, with_counts=False),
+        *explanation.who_took_part(analysis, with_counts=False),
     ]
     return Section(
         cohort.title,

@@ -1,5 +1,7 @@
 """One HTML file with no script in it, which fetches nothing and prints well."""
 
+import math
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dashboard.listings import TEXT, Listing, Value
@@ -25,10 +27,8 @@ def _pages(listing: Listing, look: Look) -> list[Listing]:
     first, *rest = listing.columns
     if look is Look.CATEGORIES:
         return [listing]
-    return [
-        Listing(first, *rest[start : start + _COLUMNS_ON_A_PAGE])
-        for start in range(0, len(rest), _COLUMNS_ON_A_PAGE)
-    ]
+    width = math.ceil(len(rest) / math.ceil(len(rest) / _COLUMNS_ON_A_PAGE))
+    return [Listing(first, *rest[start : start + width]) for start in range(0, len(rest), width)]
 
 
 def _stack(cells: tuple[Value, ...]) -> list[tuple[float, str]]:

@@ -1,7 +1,7 @@
 """A formatted Excel workbook that holds values only, never a formula."""
 
 import io
-import math
+import textwrap
 from collections.abc import Iterable
 
 from openpyxl import Workbook
@@ -15,11 +15,14 @@ from dashboard.listings import COUNT, FIGURE, SCORE, SHARE, TEXT, Value
 from dashboard.reports.model import Look, Part, Report, Sheet
 
 _NUMBER_FORMATS = {COUNT: "#,##0", SCORE: "0.0", FIGURE: "0.00", SHARE: "0%"}
-_TITLE, _BOLD, _ON_DARK = Font(bold=True, size=14), Font(bold=True), Font(bold=True, color="FFFFFF")
+_TITLE = Font("Calibri", 14, bold=True)
+_BOLD = Font("Calibri", 11, bold=True)
+_ON_DARK = Font("Calibri", 11, bold=True, color="FFFFFF")
 _DARK = PatternFill("solid", fgColor="1F5C8B")
-_LEFT, _RIGHT = (Alignment(horizontal=side, vertical="top", wrap_text=True) for side in ("left", "right"))
-_NARROWEST, _WIDEST = 12, 50
-_SENTENCE_COLUMNS, _SENTENCE_CHARACTERS, _LINE_HEIGHT = 7, 95, 15
+_LEFT = Alignment("left", "top", wrap_text=True, indent=1)
+_RIGHT = Alignment("right", "top", wrap_text=True)
+_NARROWEST, _WIDEST, _WIDEST_HEADING = 11, 60, 18
+_SENTENCE_COLUMNS, _LINE_HEIGHT = 7, 15
 
 
 class _Page:
@@ -27,7 +30,8 @@ class _Page:
 
     def __init__(self, sheet: Worksheet) -> None:
         self.sheet, self.row = sheet, 0
-        self.widths: dict[int, int] = {}
+        self.widths = dict.fromkeys(range(1, _SENTENCE_COLUMNS + 1), _NARROWEST)
+        self.wrapped: list[tuple[int, range, str]] = []
         sheet.sheet_view.showGridLines = False
         sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
         sheet.page_setup.fitToPage = True
@@ -52,9 +56,7 @@ class _Page:
             self.sheet.merge_cells(
                 start_row=self.row, end_row=self.row, start_column=1, end_column=_SENTENCE_COLUMNS
             )
-            self.sheet.row_dimensions[self.row].height = _LINE_HEIGHT * math.ceil(
-                len(text) / _SENTENCE_CHARACTERS
-            )
+            self.wrapped.append((self.row, range(1, _SENTENCE_COLUMNS + 1), text))
 
     def part(self, title: str, part: Part) -> None:
         self.title(title)
@@ -64,22 +66,35 @@ class _Page:
         for number, column in enumerate(columns, 1):
             cell = self._put(number, column.heading)
             cell.font, cell.fill, cell.alignment = _ON_DARK, _DARK, _LEFT if column.style == TEXT else _RIGHT
-            width = min(max(map(len, column.texts), default=0) + 2, _WIDEST)
+            longest = max(min(len(column.heading), _WIDEST_HEADING), *map(len, column.texts))
+            width = min(longest + 4, _WIDEST)
+            self.wrapped.append((top, range(number, number + 1), column.heading))
             self.widths[number] = max(self.widths.get(number, _NARROWEST), width)
         for values in part.listing.rows():
             self.row += 1
             for number, (column, value) in enumerate(zip(columns, values, strict=True), 1):
                 cell = self._put(number, value)
                 if column.style != TEXT:
-                    cell.number_format = _NUMBER_FORMATS[column.style]
+                    cell.number_format, cell.alignment = _NUMBER_FORMATS[column.style], _RIGHT
                 if isinstance(value, str):
                     cell.alignment = _LEFT if column.style == TEXT else _RIGHT
+                    self.wrapped.append((self.row, range(number, number + 1), value))
         area = f"{top}:{get_column_letter(len(columns))}{self.row}"
         if part.look is Look.SHADED:
             shading = ColorScaleRule("num", -1, "EBB27A", "num", 0, "FFFFFF", "num", 1, "7FB0D6")  # type: ignore[no-untyped-call]
             self.sheet.conditional_formatting.add(f"B{area}", shading)
         if part.sheet is Sheet.STUDENTS and not self.sheet.auto_filter.ref:
             self.sheet.auto_filter.ref = f"A{area}"
+
+    def fit(self) -> None:
+        """Spreadsheets do not all grow a row to fit its wrapped text, so the heights are set here."""
+        for number, width in self.widths.items():
+            self.sheet.column_dimensions[get_column_letter(number)].width = width
+        for row, columns, text in self.wrapped:
+            lines = len(textwrap.wrap(text, int(0.92 * sum(self.widths[each] for each in columns))))
+            if lines > 1:
+                size = self.sheet.row_dimensions[row]
+                size.height = max(size.height or 0, _LINE_HEIGHT * lines)
 
 
 def write_workbook(report: Report) -> bytes:
@@ -105,10 +120,7 @@ def write_workbook(report: Report) -> bytes:
     summary.sentences(report.how_to_read)
 
     for page in pages.values():
-        for number in range(1, max([*page.widths, _SENTENCE_COLUMNS]) + 1):
-            page.sheet.column_dimensions[get_column_letter(number)].width = page.widths.get(
-                number, _NARROWEST
-            )
+        page.fit()
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()

@@ -10,7 +10,7 @@ from dashboard.ui.library import Library
 from dashboard.ui.summaries import summaries
 from dashboard.ui.visit import Page, kept
 from dashboard.views import course, reports, upload_box
-from dashboard.wording import answer, degree
+from dashboard.wording import answer, degree, explanation
 from dashboard.wording.results import NOTHING_STANDS_OUT, finding
 from engine.cohort import CohortKey, cohort_key, cohort_title
 from engine.evidence import Strength
@@ -39,7 +39,7 @@ def view(library: Library) -> None:
     st.header("Worth a look", anchor=False)
     _findings(library, findings_across(found))
     with st.expander("How to read this"):
-        show.paragraphs(answer.HOW_TO_READ)
+        show.paragraphs(explanation.HOW_TO_READ)
     with st.expander("Make a report of everything"):
         reports.view(library, list(library.entries))
 

@@ -24,5 +24,7 @@ def is_or_are(items: Sequence[object]) -> str:
 
 
 def degree(value: float) -> str:
-    """A pick's degree is never 0, so it is never rounded to look like it."""
+    """Never rounded up to the 0.10 that a clear pick needs, or down to 0."""
+    if 0.095 <= value < 0.1:
+        return f"{min(value, 0.099):.3f}"
     return f"{value:.2f}" if value >= 0.005 else f"{value:.1g}"

@@ -53,4 +53,5 @@ def leaf_sentence(leaf: Leaf) -> str:
 
 def learned_from(title: str, students: int, left_out: int) -> str:
     unknown = f" Left out, as their outcome is not known: {left_out:,}." if left_out else ""
-    return f"Learned from {counted(students, 'student')} of {title}.{unknown}"
+    absences = "An absent score counts as lower than any score."
+    return f"Learned from {counted(students, 'student')} of {title}.{unknown} {absences}"

@@ -42,8 +42,8 @@ def what_changes(baseline: Analysis, scenario: Analysis, moves: Moves) -> str:
         found.append(f"The evidence goes from {baseline.evidence.strength} to {scenario.evidence.strength}.")
     found.append(_change("best separator", old.best_separator, new.best_separator))
     category, cluster = int(moves.changed_category.any(axis=1).sum()), int(moves.changed_cluster.sum())
-    verb = "changes" if category == 1 else "change"
-    return " ".join([*found, f"{counted(category, 'student')} {verb} category, and {cluster:,} cluster."])
+    moved = f"{counted(category, 'student')} change{'s' * (category == 1)} category"
+    return " ".join([*found, f"{moved}, and {cluster:,} change{'s' * (cluster == 1)} cluster."])
 
 
 def _change(what: str, old: str | None, new: str | None) -> str:

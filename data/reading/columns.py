@@ -89,7 +89,7 @@ def _by_heading(grid: Grid, index: int, heading: str, sample: Ints, platform: Pl
     if term in _UNLESS_SCORES and _like_scores(texts):
         return replace(column, role=Role.SCORES)
     if term == platform.last_resort_id:
-        return replace(column, role=Role.EMAIL, preference=1)
+        return replace(column, role=Role.OTHER_ID)
     if role is Role.ID:
         return replace(column, preference=vocabulary.STUDENT_ID.index(term))
     if term in vocabulary.STUDENT and _mostly([any(map(str.isdigit, text)) for text in texts]):

@@ -16,6 +16,7 @@ class Role(StrEnum):
     ID = "Student ID"
     USERNAME = "Username"
     EMAIL = "Email"
+    OTHER_ID = "Other ID"
     NAME = "Name"
     FIRST_NAME = "First name"
     LAST_NAME = "Last name"
@@ -33,7 +34,7 @@ class Role(StrEnum):
     SWITCHED_OFF = "Switched off in each row"
 
 
-KEY_ROLES = (Role.ID, Role.USERNAME, Role.EMAIL)
+KEY_ROLES = (Role.ID, Role.USERNAME, Role.EMAIL, Role.OTHER_ID)
 NAME_ROLES = (Role.FIRST_NAME, Role.NAME, Role.LAST_NAME)
 IDENTITY_ROLES = KEY_ROLES + NAME_ROLES
 

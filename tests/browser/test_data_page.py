@@ -50,7 +50,7 @@ def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, comman
     with serving(*command) as address:
         visitor = visit(address, height=2000)
         visitor.upload(write("marks.xlsx", MESSY))
-        assert "3 points below must be settled" in visitor.headline
+        assert "3 problems below must be settled" in visitor.headline
         assert "E5\tEssay has “late”" in visitor.text
         visitor.type("Where no maximum is stated, marked out of", "100")
         visitor.choose("Texts that mean no score", "late")
@@ -60,8 +60,8 @@ def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, comman
         edit_cell(visitor, 5, 3, "60")
         edit_cell(visitor, 4, 1, "Leave out")
         assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
-        visitor.choose("Its course", "Rivers")
-        visitor.choose("Its year", "2024-25")
+        visitor.choose("Which course?", "Rivers")
+        visitor.choose("Which year?", "2024-25")
         visitor.click("Save")
     with serving(*command) as address:
         visitor = visit(address)
@@ -77,7 +77,7 @@ def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit
     with serving(*command) as address:
         visitor = visit(f"{address}/data", height=1600)
         visitor.upload(write("Maths.csv", "ID,Quiz,Exam\nA1,70,80\nA2,66,90\n"))
-        visitor.choose("Its year", "2023/24")
+        visitor.choose("Which year?", "2023/24")
         assert "1 score added and 1 changed" in visitor.text
         assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
         visitor.click("Overwrite what is saved, as shown")

@@ -61,7 +61,7 @@ def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, da
 def test_oulad_goes_through_the_upload_box(visit, dashboard):
     visitor = visit(dashboard)
     analyse_upload(visitor, shared("data/grades/oulad_long.csv.gz"))
-    assert "none of 22 cohorts" in visitor.headline
+    assert "No component clearly dominates in any of the 22 cohorts" in visitor.headline
     visitor.click(visitor.page.get_by_title("Open CCC 2014J"))
     assert "Look at Exam instead" in visitor.headline
     visitor.go_to("Students")

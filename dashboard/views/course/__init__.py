@@ -4,7 +4,7 @@ from dashboard.ui import show
 from dashboard.ui.library import Library
 from dashboard.views import reports
 from dashboard.views.course import domination, relationships, results, weights, years
-from dashboard.wording import answer
+from dashboard.wording import answer, explanation
 from dashboard.wording.results import weighs_most
 from engine.analysis import Analysis
 from engine.evidence import Strength
@@ -28,7 +28,7 @@ def view(library: Library) -> None:
     show.headline(answer.headline(analysis))
     if not answer.why_no_result(analysis):
         _three_answers(analysis)
-    show.caption(" ".join(answer.who_took_part(analysis) + answer.cautions(analysis)))
+    show.caption(" ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)))
     if len(analysis.table):
         name, tab = show.tabs(list(_TABS), TABS_KEY)
         with tab:
@@ -38,7 +38,7 @@ def view(library: Library) -> None:
 def _three_answers(analysis: Analysis) -> None:
     totals = compute_totals(analysis)
     pick = analysis.name(analysis.mdds.pick) or "None"
-    doubt = "" if analysis.evidence.strength is not Strength.WEAK else ", but weakly"
+    doubt = "" if analysis.evidence.strength is not Strength.WEAK else " (weak evidence)"
     show.cards(
         [
             ("Dominates (MDDS)", pick + doubt, answer.meaning_of_pick(analysis)),

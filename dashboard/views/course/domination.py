@@ -6,7 +6,7 @@ from dashboard.figures import domination as figures
 from dashboard.ui import show
 from dashboard.ui.library import Library
 from dashboard.views.course.pair import choose_pair
-from dashboard.wording import answer
+from dashboard.wording import answer, explanation
 from engine.analysis import Analysis
 from engine.mdds import inclusions
 
@@ -16,14 +16,15 @@ def view(library: Library, analysis: Analysis) -> None:
         _rankings(analysis)
         st.subheader("Domination matrix", anchor=False)
         show.caption(
-            answer.MATRIX + " The framed cell gives the pick its degree." * (analysis.mdds.pick is not None)
+            explanation.MATRIX
+            + " The framed cell gives the pick its degree." * (analysis.mdds.pick is not None)
         )
         show.chart(figures.matrix(analysis), "matrix", "The domination matrix")
         _pair(analysis)
     st.subheader("Students in each category", anchor=False)
     show.chart(figures.students_per_category(analysis.table), "per category", "Students in each category")
     with st.expander("How to read this"):
-        show.paragraphs(answer.HOW_TO_READ)
+        show.paragraphs(explanation.HOW_TO_READ)
 
 
 def _rankings(analysis: Analysis) -> None:
@@ -35,6 +36,7 @@ def _rankings(analysis: Analysis) -> None:
         st.subheader("Ranked by separation", anchor=False)
         if analysis.separation.order:
             show.chart(figures.separations(analysis), "separations", "Components ranked by separation")
+            show.paragraphs(explanation.passed_over(analysis), "caption")
         else:
             show.caption(answer.best_separator(analysis))
 
@@ -48,8 +50,8 @@ def _pair(analysis: Analysis) -> None:
             figures.pair(analysis.table, inner=inner, outer=outer), "pair", "Students by pair of categories"
         )
     with right:
-        show.note(answer.about_pair(analysis, inner=inner, outer=outer), "strong")
+        show.note(explanation.about_pair(analysis, inner=inner, outer=outer), "strong")
         found = inclusions(analysis.table, outer=outer, inner=inner)
-        show.paragraphs(answer.inclusion(analysis, each) for each in found)
-        show.caption(answer.cluster_sizes(analysis, outer))
+        show.paragraphs(explanation.inclusion(analysis, each) for each in found)
+        show.caption(explanation.cluster_sizes(analysis, outer))
         show.caption("A frame marks a column whose students all lie in one row.")

@@ -16,7 +16,7 @@ from engine.results import summarise
 from engine.totals import compute_totals
 
 _YEARS_DRAWN = 8
-_COMPONENTS_AT_FIRST = 8
+_COMPONENTS_AT_FIRST = 14
 
 
 def view(library: Library, analysis: Analysis) -> None:

@@ -45,7 +45,7 @@ def _decide(library: Library) -> None:
     cohorts: tuple[Cohort, ...] = ()
     if questions_left:
         show.headline(
-            f"Before this can be analysed, {counted(questions_left, 'point')} below must be settled."
+            f"Before this can be analysed, {counted(questions_left, 'problem')} below must be settled."
         )
     elif not sheets:
         show.headline("There is nothing to analyse yet. See why below, or add another file.")
@@ -61,7 +61,7 @@ def _decide(library: Library) -> None:
     ):
         visit.unsaved |= {each.key: plan_change(visit.unsaved.get(each.key), each).result for each in cohorts}
         _open(visit, cohorts)
-    buttons.button("Discard the upload", on_click=visit.uploads.clear, type="tertiary")
+    buttons.button("Discard the upload", on_click=visit.uploads.clear)
 
 
 def _joined(sheets: list[UploadedSheet]) -> tuple[Cohort, ...]:
@@ -130,7 +130,7 @@ def _naming(library: Library, sheet: UploadedSheet, cohorts: list[Cohort]) -> No
         if len(own) == 1:
             value = own.pop()
             column.selectbox(
-                f"Its {field}",
+                f"Which {field}?",
                 [each for each in dict.fromkeys([value, *offered]) if each],
                 None,
                 placeholder="Choose one, or type it and press Enter",
