@@ -82,7 +82,7 @@ def oulad_aucs(folder: Path, criterion: str) -> list[float]:
 
 def figures() -> Iterator[str]:
     for students in (30, 90, 300):
-        pick, separator = share_found(students, cohorts=2000)
+        pick, separator = share_found(students, cohorts=10_000)
         yield f"{students} students: found by MDDS {pick:.1%}, by the best separator {separator:.1%}"
         for drop_out in (0, 0.3):
             clear, separated = false_alarms(students, drop_out, cohorts=2000)
