@@ -11,7 +11,10 @@ def is_private_visit(listening_on: str | None, headers: Mapping[str, str]) -> bo
     named = {name.lower(): value for name, value in headers.items()}
     host = named.get("host", "localhost").lower()
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-    return listening_on in LOOPBACK_NAMES and name in LOOPBACK_NAMES and not set(named) & set(_SET_BY_PROXIES)
+    # Streamlit lets in pages from any port of this computer; only its own may read the workspace.
+    own_page = named.get("origin", host).lower().split("://")[-1] == host
+    direct = not set(named) & set(_SET_BY_PROXIES)
+    return listening_on in LOOPBACK_NAMES and name in LOOPBACK_NAMES and own_page and direct
 
 
 def stop_address_lookups() -> None:

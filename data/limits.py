@@ -4,7 +4,6 @@ from engine.errors import InputError
 
 MEGABYTE = 1 << 20
 FILE_BYTES = 400 * MEGABYTE  # Also what an archive or workbook may unpack to.
-UPLOAD_BYTES = 100 * MEGABYTE  # The server holds every visitor's uploads in memory.
 ROWS = 12_000_000
 COLUMNS = 1_000
 CELLS = 60_000_000

@@ -20,11 +20,14 @@ MOST_SHUFFLES = 999
 ENOUGH_HITS = 50
 SHUFFLES_FOR_A_MEAN = 200
 _CELLS_FOR_A_MEAN = 4_000_000
+_NEVER = 1e-15
 _CELLS_AT_ONCE = 1 << 18
 
 
 def p_value(table: Table, observed: int) -> float:
     """How often a shuffled table's best component settles at least `observed` students."""
+    if _within_reach_of_chance(table) < observed:  # Spares a large cohort 999 shuffles that cannot hit.
+        return 1 / (1 + MOST_SHUFFLES)
     hits = made = 0
     for best in (best for batch in _shuffles(table) for best in batch.max(axis=1).tolist()):
         made += 1
@@ -77,24 +80,40 @@ def _shuffles(table: Table) -> Iterator[Ints]:
 
 def domination_by_chance(table: Table) -> Floats:
     """The mean of each cell of the domination matrix over all possible shuffles, worked out exactly."""
+    return _students_per_cell(table, _chances_of_inclusion(table)) / max(len(table), 1)
+
+
+def _within_reach_of_chance(table: Table) -> float:
+    """The most students that a shuffle could settle, leaving aside classes too large ever to be included."""
+    possible = (_chances_of_inclusion(table) > _NEVER).astype(np.float64)
+    return float(_students_per_cell(table, possible)[table.sets.varies].max(initial=0))
+
+
+def _students_per_cell(table: Table, share_of_class: Floats) -> Floats:
+    sets = table.sets
+    students: Floats = (share_of_class * sets.sizes) @ np.eye(sets.components)[sets.owners]
+    np.fill_diagonal(students, 0)
+    return students
+
+
+def _chances_of_inclusion(table: Table) -> Floats:
+    """At [i, X], the chance that after a shuffle class X lies inside one class of component i."""
     sets, absent = table.sets, table.absent
     is_absence = (sets.codes == NO_SCORE) & (absent.sum(axis=0) > 0)[sets.owners]
     scored = (~absent).sum(axis=0)
-    scored_in_both = (~absent).T.astype(np.int64) @ ~absent
-    expected = np.zeros((sets.components, sets.components))
+    scored_in_both = ((~absent).T.astype(np.float64) @ ~absent).astype(np.int64)
+    chances = np.zeros((sets.components, len(sets.sizes)))
     for i in range(sets.components):
         outer_sizes = sets.sizes[(sets.owners == i) & ~is_absence]
-        # For each class X of any component j: given that all of X has a score in i, it gets one category.
+        # Given that all of X has a score in i, the chance that it gets one category.
         alike = _all_drawn_from(outer_sizes[:, None], scored[i], sets.sizes).sum(axis=0)
-        # X is drawn from the students scored in j; the class of absences is all of the others.
+        # X is drawn from the students scored in its component; the class of absences is all of the others.
         pool = np.where(is_absence, len(table) - scored[sets.owners], scored[sets.owners])
         shared = scored_in_both[i, sets.owners]
         pool_scored_in_i = np.where(is_absence, scored[i] - shared, shared)
-        inside = _all_drawn_from(pool_scored_in_i, pool, sets.sizes) * alike
-        inside += _all_drawn_from(pool - pool_scored_in_i, pool, sets.sizes)
-        expected[i] = np.bincount(sets.owners, weights=inside * sets.sizes, minlength=sets.components)
-    np.fill_diagonal(expected, 0)
-    return expected / max(len(table), 1)
+        chances[i] = _all_drawn_from(pool_scored_in_i, pool, sets.sizes) * alike
+        chances[i] += _all_drawn_from(pool - pool_scored_in_i, pool, sets.sizes)
+    return chances
 
 
 def _all_drawn_from(part: Ints, whole: Ints, drawn: Ints) -> Floats:

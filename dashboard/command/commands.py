@@ -7,7 +7,14 @@ import sys
 from argparse import Namespace
 
 from dashboard.command import json_output, terminal
-from dashboard.command.inputs import chosen_cohorts, chosen_settings, cohorts_in_files, content_of, note
+from dashboard.command.inputs import (
+    chosen_cohorts,
+    chosen_settings,
+    cohorts_in_files,
+    content_of,
+    note,
+    with_progress,
+)
 from dashboard.grouping import usual_grouping
 from dashboard.wording import saving
 from data.long_csv import write_long_csv
@@ -36,7 +43,9 @@ def serve(options: Namespace) -> None:
 def analyze(options: Namespace) -> None:
     settings = chosen_settings(options)
     cohorts, is_sample = chosen_cohorts(options)
-    groupings = (usual_grouping(analyse(cohort, settings), options.clusters) for cohort in cohorts)
+    groupings = (
+        usual_grouping(analyse(cohort, settings), options.clusters) for cohort in with_progress(cohorts)
+    )
     if options.format == "json":
         print(json_output.analyses(groupings, synthetic=is_sample))
     else:
@@ -83,7 +92,7 @@ def report(options: Namespace) -> None:
     cohorts, is_sample = chosen_cohorts(options)
     audience = Audience.SHARE_SAFE if options.share_safe else audience
     content = WRITERS[kind](
-        build_report(cohorts, settings, audience, synthetic=is_sample, groups=options.clusters)
+        build_report(with_progress(cohorts), settings, audience, synthetic=is_sample, groups=options.clusters)
     )
     try:
         out.touch(mode=0o600)

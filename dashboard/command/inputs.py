@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,10 +18,25 @@ from engine.cohort import Cohort, cohort_key
 from engine.errors import InputError
 from engine.settings import Settings
 
+_QUICK_COHORTS = 50
+
 
 def note(lines: Iterable[str]) -> None:
     for line in lines:
         print(line, file=sys.stderr)
+
+
+def with_progress(cohorts: Sequence[Cohort]) -> Iterator[Cohort]:
+    """Counts them off on a terminal, when there are enough to take a while."""
+    shown = sys.stderr.isatty() and len(cohorts) > _QUICK_COHORTS
+    for done, cohort in enumerate(cohorts, 1):
+        if shown:
+            print(
+                f"Cohort {done:,} of {len(cohorts):,}",
+                end="\r" if done < len(cohorts) else "\n",
+                file=sys.stderr,
+            )
+        yield cohort
 
 
 def content_of(path: Path) -> bytes:

@@ -1,6 +1,6 @@
 """Putting a report together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import date
 from enum import Enum, auto
 
@@ -42,22 +42,21 @@ _NOTICES = {
 
 
 def build_report(
-    cohorts: Sequence[Cohort],
+    cohorts: Iterable[Cohort],
     settings: Settings,
     audience: Audience,
     *,
     synthetic: bool,
     groups: int | None = None,
 ) -> Report:
-    ordered = sorted(cohorts, key=lambda cohort: (cohort.key[0], year_order(cohort.year)))
-    safe = audience is Audience.SHARE_SAFE
-    summaries, sections = [], []
-    for cohort in ordered:
+    safe, made = audience is Audience.SHARE_SAFE, {}
+    for cohort in cohorts:
         analysis = analyse(cohort, settings)
-        summaries.append(summary_of(analysis))
-        sections.append(share_safe.section(analysis) if safe else _section(analysis, audience, groups))
-    one_course = len({cohort.key[0] for cohort in cohorts}) == 1
-    subject = ordered[0].title if len(ordered) == 1 else ordered[0].course if one_course else "All courses"
+        section = share_safe.section(analysis) if safe else _section(analysis, audience, groups)
+        made[cohort.key[0], year_order(cohort.year)] = summary_of(analysis), section
+    summaries, sections = [made[key][0] for key in sorted(made)], [made[key][1] for key in sorted(made)]
+    one_course = len({course for course, _ in made}) == 1
+    subject = sections[0].title if len(made) == 1 else summaries[0].course if one_course else "All courses"
     return Report(
         title=f"Course results: {subject}",
         notices=[wording.SAMPLE] * synthetic + [_NOTICES[audience]],

@@ -25,9 +25,11 @@ def analysis_of(cohort: Cohort, settings: Settings) -> Analysis:
     return _analysis(cohort, settings, f"{cohort.digest} {settings!r}")
 
 
-@st.cache_resource(scope="session", max_entries=12, show_spinner=False)
+@st.cache_resource(scope="session", max_entries=12, show_spinner="Analysing…")
 def _analysis(_cohort: Cohort, _settings: Settings, key: str) -> Analysis:
-    return analyse(_cohort, _settings)
+    analysis = analyse(_cohort, _settings)
+    _ = analysis.evidence, analysis.separation  # The slow parts, done while the spinner shows.
+    return analysis
 
 
 def remembered(compute: Callable[[], Result], *depends_on: object) -> Result:

@@ -98,6 +98,7 @@ def test_a_cohort_with_no_result_gets_a_sentence_everywhere(mdds, marks):
         ("report m.csv --out r.pdf", ".html or .xlsx"),
         ("report m.csv --out no/r.html", "cannot be written"),
         ("compare m.csv --class Kind", "No column is headed"),
+        ("--port 99999", "Try another --port"),
         ("m.csv --address 0.0.0.0", "other computers can reach"),
     ],
 )

@@ -82,6 +82,8 @@ def test_the_overview_is_computed_once_and_again_only_for_what_changed(tmp_path,
     [
         ("127.0.0.1", {"Host": "localhost:8501"}, True),
         ("::1", {"Host": "[::1]:8501"}, True),
+        ("127.0.0.1", {"Host": "localhost:8501", "Origin": "http://localhost:8501"}, True),
+        ("127.0.0.1", {"Host": "localhost:8501", "Origin": "http://localhost:3000"}, False),
         ("0.0.0.0", {"Host": "localhost:8501"}, False),
         (None, {"Host": "localhost:8501"}, False),
         ("127.0.0.1", {"Host": "grades.example"}, False),

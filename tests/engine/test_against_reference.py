@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine import chance
 from engine.chance import domination_by_chance, p_value
 from engine.selectors import SELECTORS
 from tests.engine import reference
@@ -93,3 +94,13 @@ def test_p_value_stops_at_the_fiftieth_hit_or_after_999_shuffles():
     table = analysis_of([[10, 10], [90, 90]] * 20).table
     assert p_value(table, 0) == 51 / 51
     assert p_value(table, 40) == 1 / 1000
+
+
+def test_a_large_cohort_gets_the_p_value_that_shuffling_would_give(monkeypatch):
+    table = analysis_of([[10, 10], [90, 90]] * 300 + [[50, 50]]).table
+    with monkeypatch.context() as patch:
+        patch.delattr(chance, "_shuffles")
+        quick = p_value(table, 2)
+    monkeypatch.setattr(chance, "_NEVER", -1)
+    assert quick == p_value(table, 2) == 1 / 1000
+    assert p_value(table, 1) == 1  # The one student with 50 is always settled.

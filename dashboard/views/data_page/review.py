@@ -11,8 +11,7 @@ from dashboard.ui.uploads import Upload, UploadedSheet
 from dashboard.ui.visit import Page, Visit, bound, kept
 from dashboard.views import upload_box
 from dashboard.views.data_page import corrections, questions, saving
-from dashboard.wording import counted
-from data.changes import plan_change
+from dashboard.wording import counted, joined
 from data.merging import combine
 from data.reading.problems import ReadError
 from data.reading.text import tidy
@@ -49,26 +48,29 @@ def _decide(library: Library) -> None:
         )
     elif not sheets:
         show.headline("There is nothing to analyse yet. See why below, or add another file.")
-    elif cohorts := _joined(sheets):
+    elif cohorts := _combined(sheets):
         show.headline(
             f"Ready: {counted(len(cohorts), 'cohort')}. Check below what was understood, and go on."
         )
     details, buttons = st.container(), st.container(horizontal=True)
+    if already_open := [each.title for each in cohorts if each.key in visit.unsaved]:
+        with details:
+            show.caption(f"This takes the place of {joined(already_open)}, which you opened without saving.")
     if cohorts and saving.offer(visit, cohorts, details, buttons):
         _open(visit, cohorts)
     if cohorts and buttons.button(
         "Analyse without saving", type="secondary" if visit.workspace else "primary"
     ):
-        visit.unsaved |= {each.key: plan_change(visit.unsaved.get(each.key), each).result for each in cohorts}
+        visit.unsaved |= {each.key: each for each in cohorts}
         _open(visit, cohorts)
     buttons.button("Discard the upload", on_click=visit.uploads.clear)
 
 
-def _joined(sheets: list[UploadedSheet]) -> tuple[Cohort, ...]:
+def _combined(sheets: list[UploadedSheet]) -> tuple[Cohort, ...]:
     cohorts = [cohort for sheet in sheets for cohort in sheet.cohorts]
     try:
         try:
-            joined, notes = combine(cohorts, duplicates=None)
+            combined, notes = combine(cohorts, duplicates=None)
         except ReadError as clashes:
             show.paragraphs((problem.message for problem in clashes.problems), "problem")
             choice = st.radio(
@@ -78,12 +80,12 @@ def _joined(sheets: list[UploadedSheet]) -> tuple[Cohort, ...]:
                 questions.DUPLICATES.__getitem__,
                 **kept(f"clash {sheets[0].key}"),
             )
-            joined, notes = combine(cohorts, duplicates=choice) if choice else ((), [])
+            combined, notes = combine(cohorts, duplicates=choice) if choice else ((), [])
     except InputError as error:
         show.note(str(error), "problem")
         return ()
     show.paragraphs(notes, "caption")
-    return joined
+    return combined
 
 
 def _open(visit: Visit, cohorts: tuple[Cohort, ...]) -> None:
