@@ -14,6 +14,7 @@ from dashboard.ui.library import Library
 from dashboard.ui.sidebar import show_sidebar
 from dashboard.ui.visit import Page, current_visit
 from dashboard.views import course, data_page, methods, overview, students, what_if
+from data import limits
 from engine.errors import InputError
 
 VIEWS = {
@@ -63,6 +64,8 @@ def _show_page(page: Page) -> None:
         VIEWS[page](library)
     except InputError as error:
         show.note(str(error), "problem")
+    except MemoryError:
+        show.note(limits.OUT_OF_MEMORY, "problem")
     except Exception as error:
         # The error's own message may quote a student, so only its kind and place are logged.
         frames = "".join(traceback.format_tb(error.__traceback__))

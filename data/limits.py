@@ -7,16 +7,21 @@ FILE_BYTES = 400 * MEGABYTE  # Also what an archive or workbook may unpack to.
 ROWS = 12_000_000
 COLUMNS = 1_000
 CELLS = 60_000_000
+COLUMNS_IN_A_NARROW_SHEET = 12
+CELLS_IN_A_WIDE_SHEET = 15_000_000  # Each may be a score, and costs far more than a long sheet's text.
 WORKBOOK_CELLS = 10_000_000
 DISTINCT_CELLS = 3_000_000
 COHORTS = 20_000
-COMPONENTS = 300
+COMPONENTS = 200
+STUDENTS_IN_A_COHORT = 250_000
 SCORES_IN_A_COHORT = 5_000_000
 WORKBOOK_SECONDS = 120
 WORKBOOK_MEMORY = 1_500 * MEGABYTE
 CATEGORIES_IN_A_COLUMN = 100
 CATEGORIES_IN_A_TABLE = 1_000
 ROWS_BY_CATEGORIES = 40_000_000
+
+OUT_OF_MEMORY = "There is not enough memory for this much at once. Bring it in parts."
 
 
 def check(amount: int, limit: int, what: str) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from dashboard.command.arguments import parse_arguments
+from data import limits
 from engine.errors import InputError
 
 
@@ -21,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 2
     except MemoryError:
-        print("There is not enough memory for this much at once. Bring it in parts.", file=sys.stderr)
+        print(limits.OUT_OF_MEMORY, file=sys.stderr)
         return 2
     except BrokenPipeError:  # As after `mdds export | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

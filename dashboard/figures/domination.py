@@ -12,6 +12,7 @@ from engine.mdds import inclusions, partner
 from engine.ranking import Ranking
 from engine.table import Table
 
+_MOST_ANNOTATED = 40  # Beyond that, figures would not fit in the cells.
 _CLEAR = "rgba(43, 123, 186, 0.04)"
 _SHADES = [(0, _CLEAR), (1, "rgba(43, 123, 186, 0.75)")]
 _BOTH_WAYS = [(0, "rgba(217, 115, 13, 0.75)"), (0.5, _CLEAR), (1, "rgba(43, 123, 186, 0.75)")]
@@ -103,9 +104,8 @@ def square(names: Sequence[str], values: Floats, *, hover: list[list[str]] | Non
         "hoverinfo": "text",
         "hoverongaps": False,
     }
-    return _annotated(
-        cells, [[label(value) for value in row] for row in values], names, names, 9 if crowded else 13
-    )
+    texts = [[label(value) for value in row] for row in values] if len(names) <= _MOST_ANNOTATED else []
+    return _annotated(cells, texts, names, names, 9 if crowded else 13)
 
 
 def pair(table: Table, *, inner: int, outer: int) -> Figure:
@@ -133,7 +133,7 @@ def _annotated(
     cells: Trace, texts: list[list[str]], across: Sequence[str], down: Sequence[str], size: int
 ) -> Figure:
     # As a trace of their own, the figures take the theme's text colour, which suits light and dark.
-    y, x = np.indices((len(down), len(across)))
+    y, x = np.indices((len(texts), len(across)))
     labels = {"type": "scatter", "mode": "text", "x": x.ravel(), "y": y.ravel(), "hoverinfo": "skip"}
     labels |= {"text": [text for row in texts for text in row], "textfont": {"size": size, "weight": 600}}
     return figure(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
+from data import limits
 from data.reading.files import read_sheets, tables_among
 from data.reading.formats import read_grids
 from data.reading.grid import Grid
@@ -47,9 +48,11 @@ class Upload:
 def read_upload(name: str, content: bytes) -> Upload:
     try:
         grids = read_grids(content)
+        readings = read_sheets(name, grids, lambda _: Answers())
     except InputError as error:
         return Upload(name, [], f"{name}: {error}")
-    readings = read_sheets(name, grids, lambda _: Answers())
+    except MemoryError:
+        return Upload(name, [], f"{name}: {limits.OUT_OF_MEMORY}")
     tables = tables_among(readings)
     return Upload(
         name, [UploadedSheet(grid, each, each in tables) for grid, each in zip(grids, readings, strict=True)]

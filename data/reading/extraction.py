@@ -35,6 +35,7 @@ def extract_cohorts(
             continue
         shape = len(ids), len(entries.stated)
         cells += shape[0] * shape[1]
+        limits.check(shape[0], limits.STUDENTS_IN_A_COHORT, "students in one cohort")
         limits.check(shape[1], limits.COMPONENTS, "components in one cohort")
         limits.check(shape[0] * shape[1], limits.SCORES_IN_A_COHORT, "scores in one cohort")
         limits.check(cells, limits.CELLS, "scores")

@@ -28,13 +28,10 @@ READERS: dict[bytes, Callable[[bytes], list[Grid]]] = {
 
 def read_grids(content: bytes) -> list[Grid]:
     limits.check_bytes(len(content), limits.FILE_BYTES, "takes up")
-    try:
-        if content.startswith(_GZIP):
-            content = _unpack(content)
-        reader = next(reader for start, reader in READERS.items() if content.startswith(start))
-        grids = [grid for grid in reader(content) if len(grid.filled_rows)]
-    except MemoryError as error:
-        raise InputError("There is not enough memory to read it. Bring it in parts.") from error
+    if content.startswith(_GZIP):
+        content = _unpack(content)
+    reader = next(reader for start, reader in READERS.items() if content.startswith(start))
+    grids = [grid for grid in reader(content) if len(grid.filled_rows)]
     if not grids:
         raise InputError("The file is empty. It needs a row of headings, and then a row for each student.")
     return grids

@@ -123,7 +123,10 @@ def build_grid(rows: Iterable[Sequence[Cell]], *, name: str = "", separator: str
             )
         height += len(chunk)
         limits.check(height, limits.ROWS, "rows")
-        limits.check(height * len(codes), limits.CELLS, "cells")
+        most_cells = (
+            limits.CELLS if len(codes) <= limits.COLUMNS_IN_A_NARROW_SHEET else limits.CELLS_IN_A_WIDE_SHEET
+        )
+        limits.check(height * len(codes), most_cells, "cells")
         limits.check(sum(map(len, code_of)), limits.DISTINCT_CELLS, "different cell values")
     columns = [GridColumn(list(known), np.concatenate(codes.pop(0))) for known in code_of]
     return Grid(name, columns, height, np.concatenate(widths, dtype=np.int16), separator)

@@ -15,7 +15,10 @@ def numbers_in(grid: Grid, rows: Ints | list[int], scores: list[int]) -> Floats:
 
 
 def has_numbers(grid: Grid, rows: Ints, scores: list[int]) -> Flags:
-    return np.asarray((~np.isnan(numbers_in(grid, rows, scores))).any(axis=1))
+    found = np.zeros(len(rows), dtype=bool)
+    for column in scores:
+        found |= ~np.isnan(grid.numbers(column).values[rows])
+    return found
 
 
 def is_statistic(own: Floats, others: Floats) -> bool:

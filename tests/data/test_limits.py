@@ -86,7 +86,7 @@ REFUSED = {
             b"course,year,student,component,score\n"
             + b"".join(b"C,2024,S%d,T%d,70\n" % (n, n) for n in range(50_000))
         ),
-        "more than 300 components",
+        "more than 200 components",
     ),
 }
 
