@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dashboard.wording import clusters as words
+from data.reading.text import shorten
 from engine.analysis import Analysis
 from engine.arrays import known_mean
 from engine.clusterers import cluster
@@ -25,6 +26,11 @@ class Grouping:
         """Rules are too long for an axis, so there they go by number."""
         numbered = self.component is None and len(self.clustering.rules) > 1
         return tuple(f"Group {n + 1}" for n in range(len(self.labels))) if numbered else self.labels
+
+    @property
+    def axis_labels(self) -> tuple[str, ...]:
+        name = self.analysis.name(self.component) or ""
+        return tuple(label.replace(name, shorten(name, 14), 1) for label in self.short_labels)
 
     @property
     def descriptions(self) -> list[str]:

@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -35,33 +37,38 @@ def show_site() -> None:
     stop_address_lookups()
     st.set_page_config("MDDS Dashboard", str(_UI / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.html(_UI / "style.css")
-    pages = {
-        page: st.Page(
-            partial(_show_page, page), title=page, url_path=page.lower(), default=page is Page.OVERVIEW
-        )
-        for page in Page
-    }
-    chosen = st.navigation(list(pages.values()))
     visit = current_visit()
-    if wanted := visit.next_page:
-        visit.next_page = None
-        st.switch_page(pages[wanted])
-    chosen.run()
 
-
-def _show_page(page: Page) -> None:
-    visit = current_visit()
-    try:
-        address.read(visit)
-        library = Library(visit)
-        show_sidebar(library)
-        address.write(visit, library.chosen.course, library.chosen.year)
+    def show_page(page: Page) -> None:
         with st.container(gap="xsmall"):
             if library.is_sample and page is not Page.DATA:
                 show.note(wording.SAMPLE, "sample")
             while visit.messages:
                 show.note(*visit.messages.pop(0))
         VIEWS[page](library)
+
+    pages = {
+        page: st.Page(
+            partial(show_page, page), title=page, url_path=page.lower(), default=page is Page.OVERVIEW
+        )
+        for page in Page
+    }
+    chosen = st.navigation(list(pages.values()))
+    if wanted := visit.next_page:
+        visit.next_page = None
+        st.switch_page(pages[wanted])
+    with _problems_as_sentences():
+        address.read(visit)
+        library = Library(visit)
+        show_sidebar(library)  # Outside the page, or each page would get widgets of its own.
+        address.write(visit, library.chosen.course, library.chosen.year)
+        chosen.run()
+
+
+@contextmanager
+def _problems_as_sentences() -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         show.note(str(error), "problem")
     except MemoryError:

@@ -137,7 +137,10 @@ def _plan(database: sqlite3.Connection, cohorts: Sequence[Cohort], swap: bool) -
     years = {year_key(entry.year): entry.year for entry in entries}
     changes = []
     for cohort in cohorts:
-        course, year = courses.setdefault(cohort.key[0], cohort.course), years.get(cohort.key[1], cohort.year)
+        course, year = (
+            courses.setdefault(cohort.key[0], cohort.course),
+            years.setdefault(cohort.key[1], cohort.year),
+        )
         stored = _load(database, digests[cohort.key]) if cohort.key in digests else None
         changes.append(plan_change(stored, replace(cohort, course=course, year=year), swap=swap))
     return changes

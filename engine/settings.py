@@ -49,6 +49,15 @@ class Settings:
     def without_override(self, component: str) -> "Settings":
         return replace(self, overrides=tuple(pair for pair in self.overrides if pair[0] != component))
 
+    def also_for(self, old: str, new: str) -> "Settings":
+        """Treat the component `new` as `old` is treated. Other cohorts may still have the old name."""
+        excluded, included = (
+            tuple(sorted({*names, new})) if old in names else names
+            for names in (self.excluded, self.included)
+        )
+        settings, own = replace(self, excluded=excluded, included=included), dict(self.overrides)
+        return settings.with_binning(own[old], component=new) if old in own and new not in own else settings
+
     def to_json(self) -> str:
         overrides = {name: asdict(binning) for name, binning in self.overrides}
         return json.dumps({**asdict(self), "overrides": overrides}, indent=2)

@@ -17,7 +17,8 @@ class Totals:
     """`values` covers every student of the cohort, with NaN for the incomplete.
 
     The other arrays cover the components that take part. Both kinds of weight sum to 1; `achieved` and its
-    standard error are NaN when the totals do not vary.
+    standard error are NaN when the totals do not vary. `left_out` are the components that would count if
+    they took part, and `weight_left_out` is their share of the stated weights.
     """
 
     values: Floats
@@ -25,6 +26,8 @@ class Totals:
     intended: Floats
     achieved: Floats
     achieved_error: Floats
+    left_out: tuple[str, ...]
+    weight_left_out: float
 
     @property
     def incomplete(self) -> Flags:
@@ -55,7 +58,17 @@ def compute_totals(analysis: Analysis) -> Totals:
     contributions = np.where(shares == 0, 0.0, shares * scores)
     values = contributions.sum(axis=1) if len(columns) else np.full(len(scores), np.nan)
     achieved, error = _slopes_on_total(contributions[~np.isnan(values)])
-    return Totals(values, bool(stated.any()), ratio(weights, weights.sum()), achieved, error)
+    others = [each for column, each in enumerate(cohort.components) if column not in columns]
+    missing = sum(each.weight or 0.0 for each in others)
+    return Totals(
+        values=values,
+        weights_stated=bool(stated.any()),
+        intended=ratio(weights, weights.sum()),
+        achieved=achieved,
+        achieved_error=error,
+        left_out=tuple(each.name for each in others if each.weight or not stated.any()),
+        weight_left_out=missing and missing / (missing + float(stated.sum())),
+    )
 
 
 def _slopes_on_total(contributions: Floats) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """The command line's names, which are a public interface."""
 
+import csv
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
@@ -14,7 +15,8 @@ Options = Callable[[ArgumentParser], object]
 
 
 def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
+    """A name that holds a comma goes in double quotes."""
+    return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row if name.strip()]
 
 
 def _number(text: str) -> float:
@@ -107,6 +109,7 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     common = ArgumentParser(prog="mdds", add_help=False, allow_abbrev=False)
     common.add_argument("--workspace", type=Path, metavar="DIR", help="by default, in your data folder")
     options, rest = common.parse_known_args(arguments)
+    rest[:1] = ["analyze"] if rest[:1] == ["analyse"] else rest[:1]
     name = rest.pop(0) if rest and rest[0] in COMMANDS else ""
     purpose, options.run, option_groups = COMMANDS[name]
     listing = "\n".join(f"  mdds {each:9}{summary}" for each, (summary, _, _) in COMMANDS.items())

@@ -75,6 +75,10 @@ def chosen_cohorts(options: Namespace) -> tuple[Sequence[Cohort], bool]:
     """The files' cohorts, or else the workspace's, or else the sample; and whether it is the sample."""
     if options.files:
         return cohorts_in_files(options), False
+    for name in ("components", "max", "weight", "absent", "duplicates", "out_of_range", "header_row", "id"):
+        if getattr(options, name):
+            flag = name.replace("_", "-")
+            raise InputError(f"--{flag} is for reading a FILE. To change saved cohorts, use the Data page.")
     saved = Workspace(options.workspace).cohorts()
     if not saved:
         note([f"The workspace is empty. {wording.SAMPLE}"])

@@ -6,6 +6,7 @@ import numpy as np
 
 from dashboard.figures import Figure, Trace, figure, height_for, literal, literals, named_axis
 from dashboard.palette import ACCENT, CONTRAST, GREY, category_colours, ink_on
+from data.reading.text import shorten
 from engine.analysis import Analysis
 from engine.arrays import Floats
 from engine.mdds import inclusions, partner
@@ -49,7 +50,14 @@ def _ranked(analysis: Analysis, ranking: Ranking, measure: str, more: list[Trace
         "hoverinfo": "text",
     }
     figures = [
-        {"x": 1, "xref": "paper", "xanchor": "left", "y": row, "text": f"{value:.2f}", "showarrow": False}
+        {
+            "x": 1,
+            "xref": "paper",
+            "xanchor": "left",
+            "y": row,
+            "text": f"{value + 1e-12:z.2f}",
+            "showarrow": False,
+        }
         for row, value in enumerate(values)
     ]
     return figure(
@@ -90,7 +98,7 @@ def square(names: Sequence[str], values: Floats, *, hover: list[list[str]] | Non
             if value == 0
             else "<0.01"
             if 0 < value < 0.005
-            else f"{value:z.2f}"
+            else f"{value + 1e-12:z.2f}"
         )
         return literal(text.replace("0.", ".").replace("1.00", "1") if crowded else text)
 
@@ -156,6 +164,7 @@ def students_per_category(table: Table) -> Figure:
     for labels in dict.fromkeys(table.labels):
         rows = [row for row, own in enumerate(table.labels) if own == labels]
         counts = np.array([table.counts(row) for row in rows])
+        own = f"{shorten(table.names[rows[0]], 12)} " if 2 * len(rows) < len(table.names) else ""
         for code, colour in enumerate(category_colours(len(labels) - 1)):
             if code == 0 and not counts[:, 0].any():
                 continue
@@ -167,7 +176,7 @@ def students_per_category(table: Table) -> Figure:
                 {
                     "type": "bar",
                     "orientation": "h",
-                    "name": literal(labels[code]),
+                    "name": literal(own + labels[code]),
                     "x": counts[:, code],
                     "y": rows,
                     "marker": {"color": colour},

@@ -39,7 +39,7 @@ def _dots(grouping: Grouping, x: Floats, y: Floats, selected: Ints | None, hidde
             {
                 "type": scatter_type(len(x)),
                 "mode": "markers",
-                "name": literal(grouping.short_labels[number]),
+                "name": literal(grouping.axis_labels[number]),
                 "x": x[rows],
                 "y": y[rows],
                 "customdata": rows[:, None].tolist(),
@@ -62,7 +62,7 @@ def dots_by_cluster(grouping: Grouping, selected: Ints | None, *, hidden: bool, 
         _dots(grouping, means, membership + jitter, selected, hidden),
         height=_height(grouping),
         xaxis={"title": "Mean of the student's scores", "showgrid": True},
-        yaxis=named_axis(grouping.short_labels, downwards=True),
+        yaxis=named_axis(grouping.axis_labels, downwards=True),
         showlegend=False,
         dragmode="lasso" if lasso else "pan",
     )
@@ -100,7 +100,7 @@ def profiles(grouping: Grouping, selected: Ints | None) -> Figure:
         }
 
     each = zip(
-        grouping.short_labels, grouping.clustering.profiles(scores), cluster_colours(grouping), strict=True
+        grouping.axis_labels, grouping.clustering.profiles(scores), cluster_colours(grouping), strict=True
     )
     traces = [
         line(label, means, {"color": colour}, _SYMBOLS[n % len(_SYMBOLS)])
@@ -161,7 +161,7 @@ def heat_map(grouping: Grouping, *, hidden: bool) -> Figure:
             "type": "category",
             "autorange": "reversed",
             "tickvals": (ends - sizes / 2)[labelled].round(),
-            "ticktext": literals(grouping.short_labels[each] for each in labelled),
+            "ticktext": literals(grouping.axis_labels[each] for each in labelled),
             "automargin": True,
             "gridcolor": FAINT,
         },

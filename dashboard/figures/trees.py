@@ -1,7 +1,7 @@
 """Trees drawn from left to right, which leaves room for their conditions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from dashboard.figures import FAINT, Figure, figure, height_for, literal
 from dashboard.figures.students import cluster_colours
@@ -22,10 +22,16 @@ class _Branch:
     colour: str = GREY
     clusters: list[int] = field(default_factory=list)
     children: list["_Branch"] = field(default_factory=list)
+    component: str = ""
 
     @property
     def leaves(self) -> int:
         return sum(child.leaves for child in self.children) or 1
+
+    def label(self, length: int) -> str:
+        """It is the component's name that gives way, never the scores."""
+        room = max(length - len(self.condition) + len(self.component), 6)
+        return self.condition.replace(self.component, shorten(self.component, room), 1)
 
 
 def cluster_tree(grouping: Grouping) -> Figure:
@@ -43,6 +49,7 @@ def cluster_tree(grouping: Grouping) -> Figure:
             for met in dict.fromkeys(rules[each][depth] for each in members):
                 beyond = [each for each in members if rules[each][depth] == met]
                 branch.children.append(grow(clusters.condition(grouping.analysis, met), beyond, depth + 1))
+                branch.children[-1].component = grouping.analysis.table.names[met.component]
         return branch
 
     return _draw(grow("Everyone", list(range(len(sizes))), 0))
@@ -59,7 +66,9 @@ def warning_tree(warning: EarlyWarning) -> Figure:
         children = [
             grow(span(side), child, {**ranges, node.component: side}) for side, child in node.sides(ranges)
         ]
-        return _Branch(condition, detail, children=children)
+        return _Branch(
+            condition, detail, children=[replace(each, component=node.component) for each in children]
+        )
 
     return _draw(grow("Everyone", warning.tree, {}))
 
@@ -96,7 +105,7 @@ def _draw(root: _Branch) -> Figure:
         "x": [depth for _, depth, _ in placed],
         "y": [row for _, _, row in placed],
         "marker": {"size": 18, "color": [branch.colour for branch, _, _ in placed]},
-        "text": [f" <b>{literal(shorten(b.condition, longest))}</b><br> {b.detail}" for b, _, _ in placed],
+        "text": [f" <b>{literal(b.label(longest))}</b><br> {b.detail}" for b, _, _ in placed],
         "textposition": ["top right" if branch.children else "middle right" for branch, _, _ in placed],
         "textfont": {"size": 12 if deepest < 6 else 10},
         "hovertext": [literal(branch.condition) for branch, _, _ in placed],

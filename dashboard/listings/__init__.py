@@ -32,7 +32,8 @@ class Column:
 
 
 def _formatted(number: float, style: str) -> str:
-    return format(number, f"z{style}" if style.startswith(".") else style)  # z: never "-0.00".
+    """As Excel rounds: 0.125 shows as 0.13, and nothing as -0.00."""
+    return format(number * (1 + 1e-12), f"z{style}") if style.startswith(".") else format(number, style)
 
 
 class Listing:

@@ -13,6 +13,7 @@ from engine.arrays import Ints, known_mean
 from engine.attention import Flagged
 from engine.cohort import Cohort
 from engine.early_warning import EarlyWarning
+from engine.outcomes import total_outcome
 from engine.scenario import LEFT_OUT, Moves, cluster_codes
 from engine.totals import Borderline, Totals
 
@@ -108,6 +109,19 @@ def borderlines(analysis: Analysis, found: list[Borderline], *, hidden: bool) ->
         Column(TOTAL, (each.total for each in found), FIGURE),
         Column("Near", map(mark, found)),
         Column("Side", ("Under" if round(each.total, 6) < each.mark else "At or over" for each in found)),
+    )
+
+
+def under_the_pass_mark(analysis: Analysis, totals: Totals, *, hidden: bool) -> Listing:
+    cohort, rows = analysis.cohort, np.flatnonzero(total_outcome(analysis).struggled)
+    rows = rows[np.argsort(totals.values[rows], kind="stable")]
+    return Listing(
+        _students(cohort, rows, hidden),
+        Column(TOTAL, totals.values[rows], FIGURE),
+        *(
+            Column(cohort.components[c].name, cohort.scores[rows, c], SCORE)
+            for c in analysis.participation.columns
+        ),
     )
 
 

@@ -17,6 +17,7 @@ def read(visit: Visit) -> None:
     if "course" in given:
         visit.chosen = cohort_key(given["course"], given.get("year", ""))
     if not visit.address:
+        visit.hide_names = "hide" in given
         visit.adopt(visit.named_settings().get(given.get("categories", ""), visit.settings))
         with suppress(KeyError, ValueError):
             visit.set_pass_mark(float(given["pass"]))
@@ -28,6 +29,7 @@ def write(visit: Visit, course: str, year: str) -> None:
         "course": course,
         "year": year,
         "categories": name if name != "Default" else "",
+        "hide": "names" if visit.hide_names else "",
         "pass": f"{mark:g}" if mark != Settings.pass_mark else "",
     }
     visit.address = {key: value for key, value in parts.items() if value}

@@ -25,7 +25,7 @@ _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
         if (button) setTriggerValue("opened", button.dataset.link);
     };
 }"""
-_ROWS_IN_VIEW, _ROW_HEIGHT = 10, 32
+_ROWS_IN_VIEW, _ROW_HEIGHT, _WIDEST = 10, 32, 560
 
 
 def fragment(name: str, *arguments: Any) -> str:
@@ -79,9 +79,7 @@ def long_table(listing: Listing, *, file_name: str = "", empty: str = "Nobody.")
         return
     columns = {str(position): column for position, column in enumerate(listing.columns)}
     st.dataframe(
-        pd.DataFrame(
-            {key: pd.Series(c.values, dtype=str if c.style == TEXT else float) for key, c in columns.items()}
-        ),
+        pd.DataFrame({key: _series(column) for key, column in columns.items()}),
         column_config={key: _appearance(column, pinned=key == "0") for key, column in columns.items()},
         hide_index=True,
         placeholder=UNDEFINED,
@@ -92,13 +90,18 @@ def long_table(listing: Listing, *, file_name: str = "", empty: str = "Nobody.")
         download("Download this list", listing.to_csv, file_name)
 
 
-def _appearance(column: Column, *, pinned: bool) -> Any:
+def _series(column: Column) -> "pd.Series[Any]":
     if column.style == TEXT:
-        return st.column_config.TextColumn(column.heading, pinned=pinned)
-    style = {COUNT: "%,d", SHARE: "percent"}.get(column.style, f"%{column.style}")
-    return st.column_config.NumberColumn(
-        column.heading, format=style, step=0.01 if column.style == SHARE else None
-    )
+        return pd.Series(column.values, dtype=str)
+    return pd.Series(column.values, dtype=float) * (100 if column.style == SHARE else 1)
+
+
+def _appearance(column: Column, *, pinned: bool) -> Any:
+    if column.style != TEXT:
+        style = {COUNT: "%,d", SHARE: "%.0f%%"}.get(column.style, f"%{column.style}")
+        return st.column_config.NumberColumn(column.heading, format=style)
+    longest = max(len(str(text)) for text in (column.heading, *column.values))
+    return st.column_config.TextColumn(column.heading, pinned=pinned, width=min(24 + 7 * longest, _WIDEST))
 
 
 def download(label: str, make: Callable[[], bytes | str], file_name: str) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.ui import show
 from dashboard.ui.library import Library
 from dashboard.ui.visit import Visit, bound
+from dashboard.wording import joined
 from dashboard.wording.settings import cuts
 
 _ADOPTED = "Adopted scenario"
@@ -25,7 +26,7 @@ def show_sidebar(library: Library) -> None:
         if library.has_own:
             st.toggle(
                 "Show the sample",
-                **bound("sample", visit.wants_sample, partial(setattr, visit, "wants_sample")),
+                **bound("sample", visit.wants_sample, visit.show_sample),
             )
 
 
@@ -52,7 +53,7 @@ def _choose_settings(visit: Visit) -> None:
     st.selectbox(
         "Categories", list(options), **bound("categories", name, lambda new: visit.adopt(options[new]))
     )
-    own = ", and some of their own" if visit.settings.overrides else ""
-    show.caption(f"Cuts at {cuts(visit.settings.binning)}{own}")
+    own = joined([name for name, _ in visit.settings.overrides], most=3)
+    show.caption(f"Cuts at {cuts(visit.settings.binning)}." + f" Other cuts for {own}." * bool(own))
     pass_mark = bound("pass_mark", visit.settings.pass_mark, visit.set_pass_mark)
     st.number_input("Pass mark", 0.0, 100.0, step=1.0, format="%g", **pass_mark)

@@ -9,6 +9,10 @@ export default ({ data, parentElement, setStateValue }) => {
     setStateValue("moved", { turn: state.sent, values: inputs().map((input) => input.valueAsNumber) });
   };
   root.oninput = ({ target }) => {
+    const [lower, upper] = [-1, 1].map((side) => inputs()[inputs().indexOf(target) + side]?.valueAsNumber);
+    const step = Number(target.step) || 0.1;
+    if (target.valueAsNumber <= (lower ?? 0)) target.value = Math.floor((lower ?? 0) / step + 1) * step;
+    if (target.valueAsNumber >= upper) target.value = Math.ceil(upper / step - 1) * step;
     target.nextSibling.textContent = target.value;
     if (data.turn < state.sent) state.unsent = true;
     else send();

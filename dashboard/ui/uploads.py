@@ -10,6 +10,7 @@ from data.reading.formats import read_grids
 from data.reading.grid import Grid
 from data.reading.layout import Answers
 from data.reading.sheets import SheetReading
+from data.reading.text import tidy
 from engine.cohort import Cohort
 from engine.errors import InputError
 
@@ -22,12 +23,18 @@ class UploadedSheet:
     reading: SheetReading
     wanted: bool
     answers: Answers = field(default_factory=Answers)
-    naming: dict[str, Any] = field(default_factory=dict)
+    naming: dict[str, str] = field(default_factory=dict)
     key: str = field(default_factory=lambda: uuid4().hex)
 
     @property
     def cohorts(self) -> list[Cohort]:
-        return [replace(cohort, **self.naming) if self.naming else cohort for cohort in self.reading.cohorts]
+        typed: dict[str, Any] = {field: tidy(text) for field, text in self.naming.items() if tidy(text)}
+        return [replace(cohort, **typed) if typed else cohort for cohort in self.reading.cohorts]
+
+    def as_read(self, field: str) -> str | None:
+        """The course or year that the sheet gives; None if it gives several, or cannot be read yet."""
+        own = {getattr(cohort, field) for cohort in self.reading.cohorts}
+        return own.pop() if len(own) == 1 else None
 
 
 @dataclass
@@ -35,6 +42,14 @@ class Upload:
     name: str
     sheets: list[UploadedSheet]
     refusal: str = ""
+
+    def rename(self, sheet: UploadedSheet, field: str, text: str) -> None:
+        """The sheets that are other years of one course change its name together."""
+        alike = [
+            each for each in self.sheets if field == "course" and each.as_read(field) == sheet.as_read(field)
+        ]
+        for each in [sheet, *alike]:
+            each.naming[field] = text
 
     def answer(self, sheet: UploadedSheet, **changes: Any) -> None:
         sheet.answers = replace(sheet.answers, **changes)

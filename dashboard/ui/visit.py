@@ -38,6 +38,7 @@ class Visit:
     sample: dict[CohortKey, Cohort]
     unsaved: dict[CohortKey, Cohort]
     chosen: CohortKey | None = None
+    chosen_before: CohortKey | None = None
     wants_sample: bool = False
     hide_names: bool = False
     settings: Settings = field(default_factory=Settings)
@@ -52,6 +53,22 @@ class Visit:
 
     def adopt(self, settings: Settings) -> None:
         self.settings = self.scenario = settings
+
+    def show_sample(self, wanted: bool) -> None:
+        self.wants_sample, self.chosen, self.chosen_before = wanted, self.chosen_before, self.chosen
+
+    def follow_renaming(self, old: str, new: str) -> None:
+        """Settings go by component name, so what they say of the old name must hold for the new one too."""
+        self.settings, self.scenario = self.settings.also_for(old, new), self.scenario.also_for(old, new)
+        for name, each in self.saved_scenarios().items():
+            if each.also_for(old, new) != each:
+                self.save_scenario(name, each.also_for(old, new))
+
+    def save_scenario(self, name: str, settings: Settings) -> None:
+        if self.workspace:
+            self.workspace.save_scenario(name, settings)
+        else:
+            self.unsaved_scenarios[name] = settings
 
     def set_pass_mark(self, mark: float) -> None:
         self.settings, self.scenario = (

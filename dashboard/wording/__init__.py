@@ -27,4 +27,4 @@ def degree(value: float) -> str:
     """Never rounded up to the 0.10 that a clear pick needs, or down to 0."""
     if 0.095 <= value < 0.1:
         return f"{min(value, 0.099):.3f}"
-    return f"{value:.2f}" if value >= 0.005 else f"{value:.1g}"
+    return f"{value + 1e-12:.2f}" if value >= 0.005 else f"{value:.1g}"

@@ -91,11 +91,17 @@ def _weakness(analysis: Analysis, pick: int) -> str:
 def _lead_to_separator(analysis: Analysis) -> str:
     best = analysis.separation.pick
     if best is None:
+        if _too_small_to_separate(analysis):
+            return "There are too few students or components for a second opinion."
         return "No component clearly separates the students either."
     value = f"separation {analysis.separation.values[best]:.2f}"
     if best == analysis.mdds.pick:
         return f"It is, though, the component that separates the students best ({value})."
     return f"Look at {analysis.name(best)} instead: it separates the students best ({value})."
+
+
+def _too_small_to_separate(analysis: Analysis) -> bool:
+    return len(analysis.table) < FEWEST_STUDENTS or len(analysis.table.names) < FEWEST_COMPONENTS
 
 
 def best_separator(analysis: Analysis) -> str:
@@ -104,7 +110,7 @@ def best_separator(analysis: Analysis) -> str:
         close = [names[each] for each in ranking.tied_with]
         behind = f" {joined(close)} {is_or_are(close)} close behind." if close else ""
         return f"Its categories say most about how students do on all their other work.{behind}"
-    if len(analysis.table) < FEWEST_STUDENTS or len(names) < FEWEST_COMPONENTS:
+    if _too_small_to_separate(analysis):
         return f"It takes {FEWEST_STUDENTS} students and {FEWEST_COMPONENTS} components to tell."
     return "No component's categories sort the students on their other work better than chance would."
 

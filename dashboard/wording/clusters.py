@@ -79,7 +79,7 @@ def describe(names: tuple[str, ...], gaps: Floats, size: int, absent_share: floa
         found = [f"{abs(level):.0f} points {'above' if level > 0 else 'below'} the cohort on average."]
     if gaps[high] - gaps[low] >= 2 * _NOTICEABLE_POINTS:
         best, worst = (f"{names[each]} ({round(gaps[each]):+})" for each in (high, low))
-        found.append(f"Strongest in {best}, weakest in {worst}.")
+        found.append(f"Beside the cohort, best in {best} and worst in {worst}.")
     if absent_share >= 0.2:
         found.append(f"{absent_share:.0%} of their scores are absent.")
     if size <= TINY_GROUP:
@@ -87,8 +87,8 @@ def describe(names: tuple[str, ...], gaps: Floats, size: int, absent_share: floa
     return " ".join(found)
 
 
-def to_act_on(absent: int, surprising: int, near: int) -> str:
+def to_act_on(failing: int, absent: int, surprising: int, near: int) -> str:
     return (
-        f"To check: {counted(absent, 'student')} with absent scores, {counted(surprising, 'score')} out of "
-        f"character, and {near:,} just under a cut."
+        f"To check: {counted(failing, 'student')} under the pass mark and {absent:,} with absent or excused "
+        f"scores; {counted(surprising, 'score')} out of character and {near:,} just under a cut."
     )

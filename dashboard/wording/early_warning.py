@@ -25,9 +25,9 @@ def verdict(warning: EarlyWarning) -> str:
             f"The tree ranks students better than a guess (AUC {warning.auc:.2f}), but no group stands out."
         )
     return (
-        f"The tree finds {warning.recall:.0%} of those who struggled. Of those it flags, "
-        f"{warning.precision:.0%} did struggle, against {warning.tree.risk:.0%} of the cohort "
-        f"(AUC {warning.auc:.2f})."
+        f"Tested on students it had not seen, the tree finds {warning.recall:.0%} of those who struggled. "
+        f"Of those it flags, {warning.precision:.0%} did struggle, against {warning.tree.risk:.0%} of "
+        f"the cohort (AUC {warning.auc:.2f})."
     )
 
 
@@ -53,5 +53,6 @@ def leaf_sentence(leaf: Leaf) -> str:
 
 def learned_from(title: str, students: int, left_out: int) -> str:
     unknown = f" Left out, as their outcome is not known: {left_out:,}." if left_out else ""
+    fitted = "The rates here are of those same students, so they flatter the tree."
     absences = "An absent score counts as lower than any score."
-    return f"Learned from {counted(students, 'student')} of {title}.{unknown} {absences}"
+    return f"Learned from {counted(students, 'student')} of {title}.{unknown} {absences} {fitted}"

@@ -1,6 +1,6 @@
 """What lies behind an answer, and how to read it."""
 
-from dashboard.wording import counted, is_or_are, joined
+from dashboard.wording import counted, degree, is_or_are, joined
 from dashboard.wording.answer import why_no_result
 from engine.analysis import Analysis, TableAnalysis
 from engine.binning import NO_SCORE
@@ -37,7 +37,7 @@ def about_pair(analysis: Analysis, *, inner: int, outer: int) -> str:
     settled, chance = analysis.table.sets.settled[outer, inner], analysis.domination_by_chance[outer, inner]
     return (
         f"{analysis.name(inner)} settles {analysis.name(outer)} for {settled:,} of {len(analysis.table):,} "
-        f"students: {analysis.domination[outer, inner]:.2f}, where chance gives this pair {chance:.2f}."
+        f"students: {degree(analysis.domination[outer, inner])}, where chance gives this pair {chance:.2f}."
     )
 
 

@@ -50,20 +50,24 @@ def where_selectors_agree(table: Table, results: dict[str, SelectorResult]) -> s
         return f"{joined(methods)} {f'make{s} no pick' if pick is None else f'pick{s} {table.names[pick]}'}"
 
     verdicts = [verdict(*each) for each in sorted(by_pick.items(), key=lambda each: -len(each[1]))]
-    return f"The methods {'agree' if len(verdicts) == 1 else 'differ'}: {'; '.join(verdicts)}."
+    agree = "agree" if len(by_pick) == 1 else "that make a pick agree"
+    return f"The methods {agree if len(set(by_pick) - {None}) < 2 else 'differ'}: {'; '.join(verdicts)}."
 
 
 def best_clusterer(results: dict[str, ClustererResult]) -> str:
     purities = {name: result.match.purity for name, result in results.items() if result.match}
     if purities:
-        best = max(purities, key=purities.__getitem__)
-        return f"{best} comes closest to the known classes (purity {purities[best]:.2f})."
+        return f"Closest to the known classes: {_best(purities)} (purity {max(purities.values()):.2f})."
     widths = {name: result.silhouette for name, result in results.items() if not np.isnan(result.silhouette)}
     if not widths:
         return "There are too few different rows to compare clusters."
-    best = max(widths, key=widths.__getitem__)
-    caution = " That is low: the groups shade into one another." if widths[best] < 0.25 else ""
-    return f"{best} gives the most distinct clusters (silhouette {widths[best]:.2f}).{caution}"
+    widest = max(widths.values())
+    caution = " That is low: the groups shade into one another." if widest < 0.25 else ""
+    return f"The most distinct clusters: {_best(widths)} (silhouette {widest:.2f}).{caution}"
+
+
+def _best(figures: dict[str, float]) -> str:
+    return joined([name for name, figure in figures.items() if np.isclose(figure, max(figures.values()))])
 
 
 def association(table: Table, rule: Association) -> str:

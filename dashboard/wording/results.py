@@ -3,6 +3,7 @@
 import numpy as np
 
 from dashboard.wording import counted, joined
+from data.reading.text import shorten
 from engine.analysis import Analysis
 from engine.findings import Kind, Observation
 from engine.results import Statistics
@@ -25,23 +26,31 @@ def outcome(total: Statistics, totals: Totals, pass_mark: float) -> str:
             (total.incomplete, "incomplete"),
         )
     ]
-    return (
-        f"Of {counted(total.students, 'student')}: {joined(shares)}. {total_is_unofficial(totals, pass_mark)}"
-    )
+    opening = "On the work counted so far, of" if totals.left_out else "Of"
+    students = counted(total.students, "student")
+    return f"{opening} {students}: {joined(shares)}. {total_is_unofficial(totals, pass_mark)}"
 
 
 def total_is_unofficial(totals: Totals, pass_mark: float) -> str:
     weights = "the stated weights" if totals.weights_stated else "equal weights, since none are stated"
-    return f"This total is unofficial: it uses {weights}, and a pass mark of {pass_mark:g}."
+    made = f"This total is unofficial: it uses {weights}, and a pass mark of {pass_mark:g}."
+    return f"{made} {_left_out_of_total(totals)}".strip()
+
+
+def _left_out_of_total(totals: Totals) -> str:
+    if not totals.left_out:
+        return ""
+    share = f" ({totals.weight_left_out:.0%} of the weight)" if totals.weight_left_out else ""
+    return f"It leaves out {joined(totals.left_out)}{share}, and scales the rest up to 100%."
 
 
 def weighs_most(totals: Totals) -> str:
     if (heaviest := totals.heaviest) is None:
         return "Too few students have a complete total, or the totals do not vary."
-    given = "given" if totals.weights_stated else "assumed equal:"
+    whose = "it has" if totals.weights_stated else "taken as equal, it has"
     return (
-        f"It makes {totals.achieved[heaviest]:.0%} of the differences between totals "
-        f"(weight {given} {totals.intended[heaviest]:.0%})."
+        f"It makes {totals.achieved[heaviest]:.0%} of the differences between totals; "
+        f"{whose} {totals.intended[heaviest]:.0%} of the weight{' counted so far' * bool(totals.left_out)}."
     )
 
 
@@ -85,4 +94,5 @@ def finding(seen: Observation) -> str:
 def map_axis(analysis: Analysis, contrasted: tuple[int, int] | None) -> str:
     if contrasted is None:
         return "No other difference"
-    return f"Better in {analysis.name(contrasted[1])} ← → better in {analysis.name(contrasted[0])}"
+    up, down = (shorten(analysis.table.names[each], 16) for each in contrasted)
+    return f"Better in {down} ← → better in {up}"

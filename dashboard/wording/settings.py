@@ -35,7 +35,7 @@ def in_force(settings: Settings) -> list[str]:
 
 def what_changes(baseline: Analysis, scenario: Analysis, moves: Moves) -> str:
     if baseline.settings == scenario.settings:
-        return "Nothing is changed yet. Move a cut or choose a preset, and see whether the answer holds."
+        return "These are the settings that every page uses. Move a cut, and see whether the answer holds."
     old, new = answer_of(baseline), answer_of(scenario)
     found = [_change("pick", old.pick, new.pick)]
     if baseline.evidence.strength != scenario.evidence.strength and old.pick and new.pick:

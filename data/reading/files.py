@@ -74,8 +74,10 @@ def _check_names_were_found(answers: Answers, cohorts: list[Cohort]) -> None:
     # A component may be named by its whole heading, which begins or ends with the name that is kept.
     unknown += [name for name in answers.components if not any(kept in identity(name) for kept in found)]
     if unknown:
+        quoted = ", ".join(f'"{name}"' if "," in name else name for name in found.values())
         raise InputError(
-            f"No component is called {', '.join(unknown)}. Those read are: {', '.join(found.values())}."
+            f"No component is called {' or '.join(unknown)}. Those read are: {quoted}. "
+            "In a list, a name that holds a comma goes in double quotes."
         )
 
 

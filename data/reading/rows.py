@@ -14,7 +14,7 @@ from data.reading.row_numbers import has_numbers, is_statistic, numbers_in
 from data.reading.text import squash
 from engine.arrays import Flags, Ints
 
-HEADINGS_AGAIN = "the headings again"
+HEADINGS_AGAIN, MAXIMA, WEIGHTS = "the headings again", "the maxima", "the weights"
 _LIKE_AN_ID = re.compile(r"[^\s(]*\d")
 _BRACKETED = re.compile(r"\(.*\)")
 
@@ -40,8 +40,8 @@ _LABELS = {
 _REASONS = {
     Label.SUMMARY: "a summary",
     Label.DATE: "dates or posting details",
-    Label.WEIGHT: "the weights",
-    Label.MAXIMUM: "the maxima",
+    Label.WEIGHT: WEIGHTS,
+    Label.MAXIMUM: MAXIMA,
 }
 
 
@@ -181,7 +181,7 @@ def _take_unlabelled_annotations(grid: Grid, rows: SortedRows, who: list[int], s
             continue
         if rows.maxima_row is None and not (own < others).any():
             rows.maxima_row = row
-            rows.skip([row], "the maxima")
+            rows.skip([row], MAXIMA)
         elif rows.weights_row is None and round(float(np.nansum(own)), 6) in (1, 100):
             rows.weights_row = row
-            rows.skip([row], "the weights")
+            rows.skip([row], WEIGHTS)

@@ -12,6 +12,7 @@ from data.reading.header import split_tab_name
 from data.reading.layout import IDENTITY_ROLES, Answers, Layout, Role
 from data.reading.problems import Problem, Question, Remarks
 from data.reading.proposal import propose_layout
+from data.reading.rows import MAXIMA, WEIGHTS
 from data.reading.shape import check_shape
 from data.reading.text import identity, listed, shorten, squash, tidy
 from engine.cohort import Cohort
@@ -90,9 +91,10 @@ def _note_what_was_left_out(grid: Grid, layout: Layout, remarks: Remarks) -> Non
     for column in layout.having(Role.IGNORED):
         if column.heading or grid.columns[column.index].filled[layout.rows].any():
             by_reason[column.reason].append(
-                shorten(column.heading) or f"column {column_letters(column.index)}"
+                f"“{shorten(column.heading)}”" if column.heading else f"column {column_letters(column.index)}"
             )
     for row, reason in sorted(layout.skipped.items()):
         by_reason[reason].append(f"row {row + 1}")
     for reason, what in by_reason.items():
-        remarks.note(f"Left out ({reason}): {listed(what)}.")
+        used = reason in (MAXIMA, WEIGHTS)
+        remarks.note(f"{f'Read as {reason}' if used else f'Left out ({reason})'}: {listed(what)}.")

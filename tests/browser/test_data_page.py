@@ -60,8 +60,8 @@ def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, comman
         edit_cell(visitor, 5, 3, "60")
         edit_cell(visitor, 4, 1, "Leave out")
         assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
-        visitor.choose("Which course?", "Rivers")
-        visitor.choose("Which year?", "2024-25")
+        visitor.type("Which course?", "Rivers")
+        visitor.type("Which year?", "2024-25")
         visitor.click("Save")
     with serving(*command) as address:
         visitor = visit(address)
@@ -77,7 +77,7 @@ def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit
     with serving(*command) as address:
         visitor = visit(f"{address}/data", height=1600)
         visitor.upload(write("Maths.csv", "ID,Quiz,Exam\nA1,70,80\nA2,66,90\n"))
-        visitor.choose("Which year?", "2023/24")
+        visitor.choose("Or a year you have", "2023/24")
         assert "1 score added and 1 changed" in visitor.text
         assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
         visitor.click("Overwrite what is saved, as shown")
@@ -140,3 +140,22 @@ def test_streamlit_run_works_in_a_checkout(visit, tmp_path, monkeypatch):
     command = (sys.executable, "-m", "streamlit", "run", "dashboard/app.py", "--server.headless", "true")
     with serving(*command, port_flag="--server.port") as address:
         assert "The workspace is the file" in visit(f"{address}/data").text
+
+
+def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_is_marked(
+    visit, dashboard, write
+):
+    past = [line.split(",") for line in gradebook().splitlines()]
+    book = workbook([["Notes"]], **{"2023-24": past, "2024-25": [row[:-1] for row in past]})
+    visitor = visit(dashboard)
+    visitor.upload(write("marks.xlsx", book))
+    visitor.field("Which course?").fill("Biology")
+    visitor.field("Which course?").press("Tab")
+    visitor.settle()
+    visitor.click("Analyse without saving")
+    assert visitor.page.get_by_title("Open Biology").count() == 2
+    visitor.click(visitor.page.get_by_title("Open Biology 2024-25"))
+    visitor.go_to("Students")
+    visitor.tab("Early warning")
+    assert visitor.page.get_by_test_id("stMultiSelect").inner_text().split()[4:] == ["Quiz", "Essay"]
+    assert "Learned from 30 students of Biology 2023-24" in visitor.text

@@ -68,7 +68,7 @@ def test_oulad_goes_through_the_upload_box(visit, dashboard):
     visitor.tab("Early warning")
     visitor.choose("Foretell", "A result in another file")
     visitor.upload(shared("data/grades/oulad_results.csv.gz"))
-    assert visitor.headline.startswith("The tree finds")
+    assert "the tree finds" in visitor.headline
     assert "students of CCC 2014B" in visitor.text
     assert len(visitor.download("Download this list").splitlines()) > 100
 

@@ -77,7 +77,7 @@ def test_search_shows_a_students_card(visitor):
     assert "Quiz\t30.0\t21-40" in visitor.text
 
 
-@pytest.mark.parametrize(("way", "label"), [("Rules", "Groups"), ("k-means", "Clusters (2 suggested)")])
+@pytest.mark.parametrize(("way", "label"), [("Rule tree", "Groups"), ("k-means", "Clusters (2 suggested)")])
 def test_other_groupings_keep_their_choices_across_pages(visitor, way, label):
     visitor.click(way)
     visitor.type(label, "3")
@@ -106,3 +106,22 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
     assert names_in(str([list(sheet.values) for sheet in book])) == []
     visitor.go_to("Data")
     assert names_in(visitor.download("Export everything").decode()) == []
+
+
+def test_the_sidebar_shows_what_is_in_force_on_every_page_and_after_a_reload(visit, dashboard):
+    visitor = visit(f"{dashboard}/?course=File+System&year=2012")
+    visitor.click("Hide names")
+    visitor.choose("Categories", "UK")
+    visitor.type("Pass mark", "40")
+
+    def sidebar():
+        values = [
+            visitor.field(label).input_value() for label in ("Course", "Year", "Categories", "Pass mark")
+        ]
+        return [*values, visitor.field("Hide names").is_checked()]
+
+    for page in ("Course", "Students", "What-if", "Data"):
+        visitor.go_to(page)
+        assert sidebar() == ["File System", "2012", "UK", "40", True]
+    visitor = visit(visitor.page.url)
+    assert sidebar() == ["File System", "2012", "UK", "40", True]

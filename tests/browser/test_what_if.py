@@ -84,3 +84,9 @@ def test_a_saved_scenario_is_there_after_a_restart(visit, tmp_path):
         visitor = visit(f"{address}/course")
         visitor.choose("Categories", "Faculty rule")
         assert "55-69" in visit(visitor.page.url).text
+
+
+def test_a_slider_stops_short_of_its_neighbour(visitor):
+    visitor.field("Cut 1").press("End")
+    visitor.settle()
+    assert visitor.field("Cuts").input_value() == "40, 41, 61, 81"

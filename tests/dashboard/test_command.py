@@ -93,6 +93,7 @@ def test_a_cohort_with_no_result_gets_a_sentence_everywhere(mdds, marks):
         ("analyze m.csv --binning m.csv", "not a scenario file"),
         ("analyze m.csv --max 0", "must be above 0"),
         ("analyze --course Nothing", "no cohort for Nothing"),
+        ("analyse --weight T1=5", "--weight is for reading a FILE"),
         ("convert low.csv", "--max NAME=N"),
         ("import m.csv", "Add --year"),
         ("report m.csv --out r.pdf", ".html or .xlsx"),
@@ -163,3 +164,14 @@ def test_compare(mdds):
 def test_the_pages_start_without_the_slow_libraries():
     script = "import sys, dashboard.shell; print({'sklearn', 'kmodes', 'scipy.stats'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"
+
+
+def test_a_name_with_a_comma_goes_in_quotes(mdds):
+    done = mdds(
+        "convert",
+        "m.csv",
+        "--components",
+        '"Test, closed",Exam',
+        m='ID,"Test, closed",Lab,Exam\nA1,70,80,90\n',
+    )
+    assert done.out.splitlines()[1:] == ['m,,A1,"Test, closed",70', "m,,A1,Exam,90"]

@@ -56,7 +56,7 @@ def test_every_page_opens_with_a_sentence(case):
     for page in Page:
         for tab in TABS.get(page, [None]):
             draw(visit, page, tab)
-    for way in ("Any component", "Rules", "k-modes", "k-means", "EM"):
+    for way in ("Any component", "Rule tree", "k-modes", "k-means", "EM"):
         for control in draw(visit, Page.STUDENTS, "Clusters").segmented_control[:1]:
             assert not control.set_value(way).run().exception
 
@@ -92,3 +92,12 @@ def test_the_overview_is_computed_once_and_again_only_for_what_changed(tmp_path,
 )
 def test_who_sees_the_workspace(address, headers, private):
     assert is_private_visit(address, headers) == private
+
+
+def test_a_components_own_cuts_follow_it_when_it_is_renamed(tmp_path):
+    own = Settings().with_binning(Binning((35, 55)), component="Test")
+    visit = Visit(Workspace(tmp_path), {}, {}, settings=own)
+    visit.save_scenario("Ours", own)
+    visit.follow_renaming("Test", "Midterm")
+    assert visit.settings.binning_of("Midterm").cuts == (35, 55)
+    assert visit.name_of_settings() == "Ours"

@@ -109,3 +109,10 @@ def test_share_safe_reports_of_the_sample_hold_no_student_and_no_small_count(mdd
     assert not [count for count in counts if 0 < count < 10]
     text = Path("r.html").read_text(encoding="utf-8") + " ".join(str(cell.value) for cell in book)
     assert not re.search(r"S\d{4}|\b[1-9] (students?|with)\b|\d+ of \d+ students", text)
+
+
+def test_a_half_finished_year_says_how_much_of_the_weight_is_missing(mdds):
+    mdds("report", "m.csv", "--out", "r.html", m="ID,Quiz (15%),Lab (25%),Exam (60%)\nA1,70,80,\nA2,65,20,\n")
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert "On the work counted so far, of 2 students: 1 passed" in page
+    assert "It leaves out Exam (60% of the weight)" in page

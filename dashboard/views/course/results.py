@@ -22,7 +22,7 @@ def view(library: Library, analysis: Analysis) -> None:
     names = [results.name_of(figures) for figures in each]
     show.note(outcome(each[-1], totals, settings.pass_mark), "strong")
     show.table(results.statistics(each))
-    show.caption("Rates and shares are over everyone on the class list, with or without a score.")
+    show.caption("Rates and shares are over the whole class list. Absent includes excused.")
 
     st.subheader("Distributions", anchor=False)
     left, right = st.columns(2, gap="medium")

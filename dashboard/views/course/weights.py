@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.figures.results import weights
 from dashboard.ui import show
 from dashboard.ui.library import Library
-from dashboard.wording.results import ACHIEVED_WEIGHT, weighs_most
+from dashboard.wording.results import ACHIEVED_WEIGHT, total_is_unofficial, weighs_most
 from engine.analysis import Analysis
 from engine.totals import compute_totals
 
@@ -18,6 +18,8 @@ def view(library: Library, analysis: Analysis) -> None:
     with left:
         show.note(weighs_most(totals) if totals.heaviest is None else ACHIEVED_WEIGHT)
         show.chart(weights(analysis.table.names, totals), "weights", "Intended against achieved weight")
+        if totals.left_out:
+            show.caption(total_is_unofficial(totals, analysis.settings.pass_mark))
         cohort_weights = [analysis.cohort.components[each].weight for each in analysis.participation.columns]
         if totals.weights_stated and None in cohort_weights:
             show.caption("A component with no stated weight counts for nothing in the total.")

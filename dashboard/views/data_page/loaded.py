@@ -84,6 +84,9 @@ def _edit(library: Library, cohort: Cohort) -> None:
                 )()
                 edits += [(other, replace(other, course=course)) for other in others]
             library.edit(edits)
+            for old, new in zip(cohort.component_names, edits[0][1].component_names, strict=True):
+                if old != new:
+                    library.visit.follow_renaming(old, new)
         except InputError as error:
             show.note(str(error), "problem")
             return

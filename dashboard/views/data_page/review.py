@@ -14,7 +14,6 @@ from dashboard.views.data_page import corrections, questions, saving
 from dashboard.wording import counted, joined
 from data.merging import combine
 from data.reading.problems import ReadError
-from data.reading.text import tidy
 from engine.cohort import Cohort
 from engine.errors import InputError
 from engine.years import year_order
@@ -109,33 +108,24 @@ def _sheet(library: Library, upload: Upload, sheet: UploadedSheet) -> None:
         show.paragraphs([understood, *reading.notes], "caption")
     questions.view(upload, sheet)
     if cohorts := sheet.cohorts:
-        _naming(library, sheet, cohorts)
+        _naming(library, upload, sheet)
         show.long_table(cohorts_found(cohorts))
         show.caption(f"The first students of {cohorts[0].title}, in percent:")
         show.table(first_students(cohorts[0]))
     corrections.view(upload, sheet)
 
 
-def _naming(library: Library, sheet: UploadedSheet, cohorts: list[Cohort]) -> None:
-    """A course or year can be typed over unless the sheet gives several."""
+def _naming(library: Library, upload: Upload, sheet: UploadedSheet) -> None:
     known = {
         "course": sorted({entry.course for entry in library.own_entries}, key=str.casefold),
-        "year": sorted({entry.year for entry in library.own_entries}, key=year_order, reverse=True),
+        "year": sorted({entry.year for entry in library.own_entries} - {""}, key=year_order, reverse=True),
     }
-
-    def rename(field: str, text: str | None) -> None:
-        if tidy(text or ""):
-            sheet.naming[field] = tidy(text or "")
-
-    for column, (field, offered) in zip(st.columns(2), known.items(), strict=True):
-        own = {getattr(cohort, field) for cohort in cohorts}
-        if len(own) == 1:
-            value = own.pop()
-            column.selectbox(
-                f"Which {field}?",
-                [each for each in dict.fromkeys([value, *offered]) if each],
-                None,
-                placeholder="Choose one, or type it and press Enter",
-                accept_new_options=True,
-                **bound(f"{field} {sheet.key}", value or None, partial(rename, field)),
-            )
+    for column, (field, offered) in zip(st.columns(2, gap="medium"), known.items(), strict=True):
+        if (as_read := sheet.as_read(field)) is None:
+            continue
+        rename, row = partial(upload.rename, sheet, field), column.container(horizontal=True)
+        typed = bound(f"{field} {sheet.key}", sheet.naming.get(field, as_read), rename)
+        row.text_input(f"Which {field}?", placeholder=as_read or "Such as 2025/26", live=True, **typed)
+        if offered:
+            chosen = bound(f"known {field} {sheet.key}", None, rename)
+            row.selectbox(f"Or a {field} you have", offered, None, placeholder="Choose", width=170, **chosen)

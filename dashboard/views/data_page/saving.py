@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard.listings.uploads import clashes
 from dashboard.ui import show
 from dashboard.ui.visit import Visit
-from dashboard.wording import counted, saving
+from dashboard.wording import counted, joined, saving
 from engine.cohort import Cohort
 from engine.errors import InputError
 
@@ -20,8 +20,9 @@ def offer(visit: Visit, cohorts: Sequence[Cohort], details: DeltaGenerator, butt
     """True once they are saved."""
     if not (workspace := visit.workspace):
         return False
-    if not all(cohort.year for cohort in cohorts):
-        details.caption("Saving needs a course and a year. Give the year below.")
+    if undated := [cohort.title for cohort in cohorts if not cohort.year]:
+        with details:
+            show.caption(f"Saving needs a course and a year, and there is no year yet for {joined(undated)}.")
         buttons.button("Save", disabled=True)
         return False
 

@@ -16,6 +16,8 @@ from engine.analysis import Analysis
 from engine.early_warning import CRITERIA, EarlyWarning, learn_warning
 from engine.errors import InputError
 
+_CRITERION_HELP = "Two usual ways to choose a tree's questions. They seldom differ much."
+
 
 def view(library: Library, analysis: Analysis) -> None:
     answer_place = st.container()
@@ -49,7 +51,9 @@ def _learn(library: Library, analysis: Analysis) -> tuple[Analysis, EarlyWarning
         **kept(f"learn from {analysis.digest}"),
     )
     past = library.analysis(key)
-    criterion = right.selectbox("Split by", list(CRITERIA), format_func=str.capitalize, **kept("criterion"))
+    criterion = right.selectbox(
+        "Tree grown by", list(CRITERIA), format_func=str.capitalize, help=_CRITERION_HELP, **kept("criterion")
+    )
     outcome = choose_outcome(past, middle)
 
     # A component that this year has not reached yet would make every student look absent.
@@ -59,7 +63,8 @@ def _learn(library: Library, analysis: Analysis) -> tuple[Analysis, EarlyWarning
         raise InputError(
             "No other component has scores in both years. If they were renamed, match them on the Data page."
         )
-    so_far = names if len(now) <= len(past.table.names) // 2 else names[: max(len(past.table.names) // 3, 1)]
+    in_progress = past.table.names[-1].casefold() not in now
+    so_far = names if in_progress else names[: max(len(past.table.names) // 3, 1)]
     inputs = st.multiselect(
         "Components known so far", names, so_far, **kept(f"inputs {past.digest} {analysis.digest}")
     )

@@ -7,13 +7,21 @@ from dashboard.ui import show
 from dashboard.ui.library import Library
 from dashboard.ui.visit import kept
 from dashboard.wording.clusters import to_act_on
+from dashboard.wording.results import total_is_unofficial
 from engine.analysis import Analysis
 from engine.attention import just_under_a_cut, surprising_scores
+from engine.totals import compute_totals
 
 
 def view(library: Library, analysis: Analysis) -> None:
     hidden, answer_place = library.visit.hide_names, st.container()
     absent, surprising = students.absences(analysis, hidden=hidden), surprising_scores(analysis)
+    totals = compute_totals(analysis)
+    failing = students.under_the_pass_mark(analysis, totals, hidden=hidden)
+    st.subheader("Under the pass mark", anchor=False)
+    show.caption(total_is_unofficial(totals, analysis.settings.pass_mark))
+    show.long_table(failing, file_name="under-the-pass-mark.csv")
+
     st.subheader("Absent scores", anchor=False)
     show.long_table(absent, file_name="absent-scores.csv")
 
@@ -29,4 +37,4 @@ def view(library: Library, analysis: Analysis) -> None:
         students.flagged_scores(analysis, near, "Cut", hidden=hidden), file_name="under-a-cut.csv"
     )
     with answer_place:
-        show.headline(to_act_on(len(absent), len(surprising), len(near)))
+        show.headline(to_act_on(len(failing), len(absent), len(surprising), len(near)))

@@ -8,11 +8,12 @@ from dashboard.ui.visit import kept
 from engine.analysis import Analysis
 from engine.clusterers import CLUSTERERS, suggest_groups
 from engine.clusters import MOST_GROUPS
+from engine.comparison import RULE_TREE
 
-_ANY, _RULES = "Any component", "Rules"
+_ANY, _RULES = "Any component", RULE_TREE
 _USUAL_GROUPS = 4
 _HELP = (
-    "The first choices split on one component's categories. Rules splits again and again, into as many "
+    "The first choices split on one component's categories. A rule tree splits again and again, into as many "
     "groups as you ask for. k-modes, k-means and EM are standard methods that use all components at once."
 )
 

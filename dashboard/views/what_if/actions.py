@@ -46,10 +46,7 @@ def _save(visit: Visit) -> None:
         with visit.reporting_problems():
             if not name or name in PRESETS or name in saved:
                 raise InputError("Give the scenario a name that no preset or saved scenario has.")
-            if visit.workspace:
-                visit.workspace.save_scenario(name, visit.scenario)
-            else:
-                visit.unsaved_scenarios[name] = visit.scenario
+            visit.save_scenario(name, visit.scenario)
             how_long = "" if visit.workspace else " for this visit"
             visit.messages.append((f"Saved “{name}”{how_long}. Choose it under Categories.", "done"))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from dashboard.ui import show
-from dashboard.ui.sliders import live_sliders
+from dashboard.ui.sliders import live_sliders, moves_so_far
 from dashboard.ui.visit import Visit, bound
 from dashboard.wording.settings import cuts as cuts_in_words
 from data.reading.text import tidy
@@ -17,6 +17,7 @@ from engine.errors import InputError
 from engine.settings import Settings
 
 _EQUAL_WIDTH, _EQUAL_FREQUENCY = "Equal width", "Equal frequency"
+_SLIDERS = "Cut"
 _INVALID, _LAST_PRESET = "invalid cuts", "last preset"
 
 
@@ -69,11 +70,17 @@ def _presets(visit: Visit, scenario: Analysis, component: str | None) -> None:
     def spread(categories: int) -> None:
         start_from(_EQUAL_FREQUENCY if preset == _EQUAL_FREQUENCY else _EQUAL_WIDTH, categories)
 
-    left, right = st.columns([2, 1])
+    left, right = st.columns([3, 2])
     presets = [*PRESETS, _EQUAL_WIDTH, _EQUAL_FREQUENCY]
-    left.selectbox("Preset", presets, None, placeholder="Your own", **bound("preset", preset, start_from))
+    left.selectbox(
+        "Preset",
+        presets,
+        None,
+        placeholder="Your own",
+        **bound(f"preset {moves_so_far(_SLIDERS)}", preset, start_from),
+    )
     right.selectbox(
-        "How many", range(2, MOST_CATEGORIES + 1), **bound("count", len(binning.cuts) + 1, spread)
+        "No. of categories", range(2, MOST_CATEGORIES + 1), **bound("count", len(binning.cuts) + 1, spread)
     )
 
 
@@ -96,10 +103,12 @@ def _by_hand(visit: Visit, component: str | None) -> None:
     with suppress(InputError):
         typed = read_cuts(entered.cuts)
         shown = typed if len(typed) == len(shown) and all(0 <= cut <= 100 for cut in typed) else shown
-    live_sliders("Cut", shown, lambda values: enter(", ".join(f"{value:g}" for value in values)))
+    live_sliders(_SLIDERS, shown, lambda values: enter(", ".join(f"{value:g}" for value in values)))
     with st.container():
         st.text_input(
-            "Cuts", help="A category starts at its cut.", **bound("typed cuts", entered.cuts, enter)
+            "Cuts",
+            help="A category starts at its cut.",
+            **bound(f"typed cuts {moves_so_far(_SLIDERS)}", entered.cuts, enter),
         )
         if entered.problem:
             show.note(f"{entered.problem} Until then, the last valid cuts are used.", "problem")
