@@ -27,13 +27,13 @@ def literals(texts: Iterable[str]) -> list[str]:
 
 
 def named_axis(
-    names: Sequence[str], *, downwards: bool = False, length: int = 26, **more: Any
+    names: Sequence[str], *, downwards: bool = False, length: int = 28, **more: Any
 ) -> dict[str, Any]:
     """Positions 0, 1, 2… under names, which may look like numbers or be the same once shortened."""
     ends = [-0.5, len(names) - 0.5]
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [literal(_shorten_middle(name, length)) for name in names],
+        "ticktext": [literal(_short_name(name, length)) for name in names],
         "range": ends[::-1] if downwards else ends,
         "showgrid": False,
         "zeroline": False,
@@ -42,9 +42,12 @@ def named_axis(
     }
 
 
-def _shorten_middle(name: str, length: int) -> str:
-    """Long names tend to differ at their ends: "Weekly reading quiz 7"."""
-    return name if len(name) <= length else shorten(name, length - 8) + name[-8:]
+def _short_name(name: str, length: int) -> str:
+    """A number at the end is kept, since it is what tells "Weekly reading quiz 7" from the others."""
+    start, _, last = name.rpartition(" ")
+    if len(name) > length and start and len(last) <= 6 and any(map(str.isdigit, last)):
+        return f"{shorten(start, length - len(last) - 1)} {last}"
+    return shorten(name, length)
 
 
 def height_for(rows: int, *, each: int = 26, least: int = 240) -> int:

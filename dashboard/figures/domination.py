@@ -147,7 +147,7 @@ def _annotated(
     return figure(
         [cells | {"showscale": False, "xgap": 2, "ygap": 2}, labels],
         height=height_for(len(down), each=34 if len(down) <= 16 else 24),
-        xaxis=named_axis(across, side="top", length=20),
+        xaxis=named_axis(across, side="top", length=24),
         yaxis=named_axis(down, downwards=True),
         showlegend=False,
     )
@@ -191,7 +191,7 @@ def students_per_category(table: Table) -> Figure:
             )
     return figure(
         traces,
-        height=height_for(len(table.names), each=24, least=260),
+        height=height_for(len(table.names), each=24, least=260) + 10 * max(len(traces) - 6, 0),
         barmode="stack",
         uniformtext={"mode": "hide", "minsize": 9},
         xaxis={"title": "Students"},

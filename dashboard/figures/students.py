@@ -156,7 +156,7 @@ def heat_map(grouping: Grouping, *, hidden: bool) -> Figure:
     return figure(
         [cells],
         height=520,
-        xaxis=named_axis(analysis.table.names, side="top", length=20),
+        xaxis=named_axis(analysis.table.names, side="top", length=24),
         yaxis={
             "type": "category",
             "autorange": "reversed",

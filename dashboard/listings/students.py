@@ -141,10 +141,13 @@ def movers(baseline: Analysis, scenario: Analysis, moves: Moves, *, hidden: bool
         return ["Left out" if code == LEFT_OUT else texts[code] for code in codes.tolist()]
 
     rows = order[moves.changed_cluster[order]]
-    who, what, scores = rows.tolist(), ["Cluster"] * len(rows), [np.nan] * len(rows)
+    splits = [each.name(each.split_on) for each in (baseline, scenario)]
+    same = splits[0] is not None and splits[0] == splits[1]
+    who, scores = rows.tolist(), [np.nan] * len(rows)
+    what = [f"Cluster by {splits[0]}" if same else "Cluster"] * len(rows)
     before, after = (
-        labels(each, each.name(each.split_on), cluster_codes(each)[rows], f"{each.name(each.split_on)} ")
-        for each in (baseline, scenario)
+        labels(each, name, cluster_codes(each)[rows], "" if same else f"{name} ")
+        for each, name in zip((baseline, scenario), splits, strict=True)
     )
     for column, name in enumerate(cohort.component_names):
         rows = order[moves.changed_category[order, column]]

@@ -55,4 +55,4 @@ def learned_from(title: str, students: int, left_out: int) -> str:
     unknown = f" Left out, as their outcome is not known: {left_out:,}." if left_out else ""
     fitted = "The rates here are of those same students, so they flatter the tree."
     absences = "An absent score counts as lower than any score."
-    return f"Learned from {counted(students, 'student')} of {title}.{unknown} {absences} {fitted}"
+    return f"Learned from {counted(students, 'student')} of {title}. {fitted}{unknown} {absences}"
