@@ -58,6 +58,8 @@ def robustness(analysis: Analysis) -> tuple[MovedCut, ...]:
 
 
 def _answer_with(analysis: Analysis, scope: str | None, cut: float, shift: int) -> Answer | None:
+    if not shift:
+        return answer_of(analysis)
     cuts = analysis.settings.binning_of(scope).cuts
     try:
         moved = Binning(tuple(round(each + shift, 6) if each == cut else each for each in cuts))

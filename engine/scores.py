@@ -30,12 +30,16 @@ class Scores:
         return ratio(own.sum(axis=1, keepdims=True) - own, others)
 
     @cached_property
-    def rest_ranks(self) -> Floats:
-        """The rests, ranked among the students with both a score and a rest. Ties share their mean rank."""
+    def rest_ranks(self) -> tuple[Floats, Floats]:
+        """1 for each student with both a score and a rest; and the ranks of those rests, less their mean.
+
+        Ties share their mean rank, and other students get 0 in both.
+        """
         rests = np.where(self.known, np.round(self.rest, 9), np.nan)
         order = np.argsort(rests, axis=0)
         ranks = np.empty(rests.shape)
         for column, ordered in enumerate(np.take_along_axis(rests, order, axis=0).T):
             below, up_to = ordered.searchsorted(ordered, "left"), ordered.searchsorted(ordered, "right")
             ranks[order[:, column], column] = (below + up_to + 1) / 2
-        return np.where(np.isnan(rests), np.nan, ranks)
+        counted = ~np.isnan(rests)
+        return counted.astype(np.float64), np.where(counted, ranks - (counted.sum(axis=0) + 1) / 2, 0)

@@ -23,7 +23,7 @@ def separation(table: Table) -> Ranking:
     if table.scores is None:
         return Ranking((np.nan,) * components, (), None)
 
-    explained, p, counted = _explained(table.scores.rest_ranks, table.codes)
+    explained, p, counted = _explained(*table.scores.rest_ranks, table.codes)
     values, credible = explained.tolist(), (2 * counted >= len(table)) & (p * components <= SIGNIFICANCE)
     defined = [component for component in range(components) if not math.isnan(values[component])]
     order = tuple(sorted(defined, key=lambda component: -round(values[component], 12)))
@@ -35,16 +35,15 @@ def separation(table: Table) -> Ranking:
     return Ranking(tuple(values), order, best, close)
 
 
-def _explained(ranks: Floats, codes: Ints) -> tuple[Floats, Floats, Ints]:
+def _explained(counted: Floats, centred: Floats, codes: Ints) -> tuple[Floats, Floats, Floats]:
     """Per component: the adjusted share of variance between categories, the F-test's p, and the students."""
-    counted, components, width = ~np.isnan(ranks), codes.shape[1], int(codes.max(initial=0)) + 1
-    students = counted.sum(axis=0)
-    centred = np.where(counted, ranks - (students + 1) / 2, 0)
+    components, width = codes.shape[1], int(codes.max(initial=0)) + 1
     classes = (codes + width * np.arange(components)).ravel()
     sizes, sums = (
         np.bincount(classes, each.ravel(), components * width).reshape(components, width)
         for each in (counted, centred)
     )
+    students = sizes.sum(axis=1)
     categories, total = (sizes > 0).sum(axis=1), np.einsum("ij,ij->j", centred, centred)
     between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1)
     defined = (categories > 1) & (students > categories) & (total > 0)

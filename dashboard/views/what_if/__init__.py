@@ -1,5 +1,7 @@
 """What changes if the categories do?"""
 
+from functools import partial
+
 import streamlit as st
 
 from dashboard.figures.domination import students_per_category
@@ -43,7 +45,8 @@ def view(library: Library) -> None:
     ):
         with column:
             st.caption(name)
-            show.chart(students_per_category(analysis.table), name, f"{name}: students in each category")
+            drawn = remembered(partial(students_per_category, analysis.table), "categories", analysis.digest)
+            show.chart(drawn, name, f"{name}: students in each category")
     if not answer.why_no_result(scenario):
         _robustness(scenario)
     st.subheader("Who moves", anchor=False)
