@@ -96,6 +96,7 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
     assert rows_of(visitor.download("Download this list"))[0]["Student"].startswith("Student ")
     visitor.go_to("What-if")
     visitor.choose("Preset", "UK")
+    visitor.click("List the students who change category or cluster")
     for _ in every_screen(visitor):
         assert names_in(visitor.page.content() + visitor.page.evaluate(FIGURES) + visitor.page.url) == []
         if "Download this list" in visitor.text:

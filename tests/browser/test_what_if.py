@@ -38,6 +38,7 @@ def test_the_pick_changes_during_a_drag_and_the_scenario_outlasts_a_page_change(
     assert visitor.headline.startswith("Lab dominates")
     visitor.go_to("What-if")
     assert visitor.field("Cuts").input_value() == "21, 41, 67, 81"
+    visitor.click("List the students who change category or cluster")
     moved = rows_of(visitor.download("Download this list"))
     assert {row["Student"] for row in moved if row["Change of"].startswith("Category")} == {
         f"S{n}{k}" for n in (0, 1) for k in range(6)

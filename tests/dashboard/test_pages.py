@@ -43,6 +43,7 @@ def draw(visit, page, tab=None):
     app = AppTest.from_function(script, default_timeout=60)
     app.session_state.visit, app.session_state.page = visit, page
     app.session_state[f"open {page.lower()} tab"] = tab
+    app.session_state["who moves"] = app.session_state["more options"] = True
     app.run()
     assert not app.exception
     assert "mdds-headline" in "".join(each.proto.body for each in app.get("html"))

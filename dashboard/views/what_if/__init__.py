@@ -50,7 +50,9 @@ def view(library: Library) -> None:
     if not answer.why_no_result(scenario):
         _robustness(scenario)
     st.subheader("Who moves", anchor=False)
-    show.long_table(movers(baseline, scenario, moves, hidden=visit.hide_names), file_name="who-moves.csv")
+    if st.toggle("List the students who change category or cluster", **kept("who moves")):
+        listing = movers(baseline, scenario, moves, hidden=visit.hide_names)
+        show.long_table(listing, file_name="who-moves.csv")
     actions.apply_to_all(library)
 
 

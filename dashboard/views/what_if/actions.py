@@ -33,8 +33,10 @@ def adopt_or_reset(visit: Visit) -> None:
             args=(visit.scenario,),
         )
         st.button("Reset to default" if unchanged and visit.settings != default else "Reset", on_click=reset)
-        with st.popover("Save by name"):
-            _save(visit)
+        saving = st.popover("Save by name", key="saving", on_change="rerun")
+        if saving.open:
+            with saving:
+                _save(visit)
         show.download("Download the scenario", visit.scenario.to_json, "scenario.json")
 
 

@@ -24,7 +24,10 @@ def view(visit: Visit, scenario: Analysis) -> None:
             included=tuple(sorted((set(settings.included) | (added - set(settings.excluded))) - removed)),
         )
 
-    with st.expander("Rounding, absences and components"):
+    more = st.expander("Rounding, absences and components", key="more options", on_change="rerun")
+    if not more.open:  # Every widget, even out of sight, slows the redraw during a drag.
+        return
+    with more:
         st.toggle(
             "Round scores first (halves up)",
             **bound("round", settings.round_scores, lambda on: change(round_scores=on)),
