@@ -80,17 +80,16 @@ def export(options: Namespace) -> None:
 
 def report(options: Namespace) -> None:
     from dashboard.reports import WRITERS
-    from dashboard.reports.content import Audience, build_report
+    from dashboard.reports.content import audience_for, build_report
 
     out, kind = options.out, options.out.suffix.lower()
     if kind not in WRITERS:
         raise InputError(f"The report's name must end in {' or '.join(WRITERS)}.")
     if out.exists() and any(path.exists() and out.samefile(path) for path in options.files):
         raise InputError(f"{out} is one of the files being read. Give the report another name.")
-    audience = Audience.WITH_STUDENTS if options.names or kind == ".xlsx" else Audience.NO_STUDENTS
     settings = chosen_settings(options)
     cohorts, is_sample = chosen_cohorts(options)
-    audience = Audience.SHARE_SAFE if options.share_safe else audience
+    audience = audience_for(kind, names=options.names, share_safe=options.share_safe)
     content = WRITERS[kind](
         build_report(with_progress(cohorts), settings, audience, synthetic=is_sample, groups=options.clusters)
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from dashboard.figures import Figure, Trace, figure, height_for, literal, literals, named_axis
 from dashboard.palette import ACCENT, CONTRAST, GREY, category_colours, ink_on
+from dashboard.wording import formatted
 from data.reading.text import shorten
 from engine.analysis import Analysis
 from engine.arrays import Floats
@@ -55,7 +56,7 @@ def _ranked(analysis: Analysis, ranking: Ranking, measure: str, more: list[Trace
             "xref": "paper",
             "xanchor": "left",
             "y": row,
-            "text": f"{value + 1e-12:z.2f}",
+            "text": formatted(value),
             "showarrow": False,
         }
         for row, value in enumerate(values)
@@ -98,7 +99,7 @@ def square(names: Sequence[str], values: Floats, *, hover: list[list[str]] | Non
             if value == 0
             else "<0.01"
             if 0 < value < 0.005
-            else f"{value + 1e-12:z.2f}"
+            else formatted(value)
         )
         return literal(text.replace("0.", ".").replace("1.00", "1") if crowded else text)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dashboard.wording import formatted
 from data.escaping import escape
 
 Value = str | int | float | None
@@ -26,14 +27,9 @@ class Column:
     @property
     def texts(self) -> list[str]:
         return [
-            UNDEFINED if value is None else value if isinstance(value, str) else _formatted(value, self.style)
+            UNDEFINED if value is None else value if isinstance(value, str) else formatted(value, self.style)
             for value in self.values
         ]
-
-
-def _formatted(number: float, style: str) -> str:
-    """As Excel rounds: 0.125 shows as 0.13, and nothing as -0.00."""
-    return format(number * (1 + 1e-12), f"z{style}") if style.startswith(".") else format(number, style)
 
 
 class Listing:
@@ -62,6 +58,6 @@ class Listing:
         return output.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
 
 
-def square(corner: str, names: Iterable[str], values: Any, style: str = FIGURE) -> Listing:
+def square(corner: str, names: Iterable[str], values: Any) -> Listing:
     names = list(names)
-    return Listing(Column(corner, names), *(Column(n, values[:, i], style) for i, n in enumerate(names)))
+    return Listing(Column(corner, names), *(Column(n, values[:, i], FIGURE) for i, n in enumerate(names)))

@@ -33,6 +33,15 @@ class Audience(Enum):
     SHARE_SAFE = auto()
 
 
+def audience_for(kind: str, *, names: bool, share_safe: bool, hidden: bool = False) -> Audience:
+    """A workbook lists the students unless it is share-safe; a web page, only if `names` asks for them."""
+    if share_safe:
+        return Audience.SHARE_SAFE
+    if kind == ".html" and not names:
+        return Audience.NO_STUDENTS
+    return Audience.WITH_NEUTRAL_LABELS if hidden else Audience.WITH_STUDENTS
+
+
 _NOTICES = {
     Audience.NO_STUDENTS: "It names no student, but small counts may point to one. Treat it as confidential.",
     Audience.WITH_STUDENTS: "Confidential: it names students.",

@@ -34,6 +34,14 @@ class Library:
     def years_of(self, course_key: str) -> list[CohortKey]:
         return [key for key in self.entries if key[0] == course_key]
 
+    def scopes(self) -> dict[str, list[CohortKey]]:
+        """What a report or a deletion can cover, starting from the chosen cohort."""
+        return {
+            "This cohort": [self.chosen_key],
+            "Every year of this course": self.years_of(self.chosen_key[0]),
+            "Everything": list(self.entries),
+        }
+
     def is_saved(self, key: CohortKey) -> bool:
         return key not in self._in_memory
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.reports import WRITERS
-from dashboard.reports.content import Audience, build_report
+from dashboard.reports.content import audience_for, build_report
 from dashboard.ui import show
 from dashboard.ui.library import Library
 from dashboard.ui.visit import kept
@@ -21,11 +21,7 @@ _CONTENTS = {
 
 
 def view_with_scope(library: Library, analysis: Analysis) -> None:
-    scopes = {
-        "This cohort": [analysis.cohort.key],
-        "Every year of this course": library.years_of(analysis.cohort.key[0]),
-        "Everything": list(library.entries),
-    }
+    scopes = library.scopes()
     view(library, scopes[st.radio("Report on", list(scopes), horizontal=True, **kept("report scope"))])
 
 
@@ -34,11 +30,12 @@ def view(library: Library, keys: Sequence[CohortKey]) -> None:
         "Contents", list(_CONTENTS), captions=list(_CONTENTS.values()), **kept("report contents")
     )
     settings, load = library.visit.settings, library.loader(keys)
-    with_students = Audience.WITH_NEUTRAL_LABELS if library.visit.hide_names else Audience.WITH_STUDENTS
+    hidden = library.visit.hide_names
 
     def make(kind: str) -> bytes:
-        audience = Audience.NO_STUDENTS if (contents, kind) == ("Usual", ".html") else with_students
-        audience = Audience.SHARE_SAFE if contents == "Share-safe" else audience
+        audience = audience_for(
+            kind, names=contents == "With students", share_safe=contents == "Share-safe", hidden=hidden
+        )
         return WRITERS[kind](build_report(load(), settings, audience, synthetic=library.is_sample))
 
     with st.container(horizontal=True):

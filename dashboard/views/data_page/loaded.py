@@ -79,9 +79,9 @@ def _edit(library: Library, cohort: Cohort) -> None:
                 (cohort, replace(cohort, course=course, year=year, components=_as_edited(cohort, edited)))
             ]
             if every_year and course != cohort.course:
-                others = library.loader(
-                    [key for key in library.years_of(cohort.key[0]) if key != cohort.key]
-                )()
+                others = [
+                    library.read_uncached(key) for key in library.years_of(cohort.key[0]) if key != cohort.key
+                ]
                 edits += [(other, replace(other, course=course)) for other in others]
             library.edit(edits)
             for old, new in zip(cohort.component_names, edits[0][1].component_names, strict=True):
@@ -131,12 +131,7 @@ def _as_edited(cohort: Cohort, edited: pd.DataFrame) -> tuple[Component, ...]:
 
 
 def _delete(library: Library, cohort: Cohort) -> None:
-    course = library.years_of(cohort.key[0])
-    scopes = {
-        "This cohort": [cohort.key],
-        "Every year of this course": course,
-        "Everything": list(library.entries),
-    }
+    scopes = library.scopes()
     keys = scopes[st.radio("What to delete", list(scopes), key=f"what {cohort.digest}")]
     show.note(
         f"This removes {cohort.title if keys == [cohort.key] else counted(len(keys), 'cohort')} for good."

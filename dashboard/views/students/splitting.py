@@ -10,7 +10,7 @@ from engine.clusterers import CLUSTERERS, suggest_groups
 from engine.clusters import MOST_GROUPS
 from engine.comparison import RULE_TREE
 
-_ANY, _RULES = "Any component", RULE_TREE
+_ANY = "Any component"
 _USUAL_GROUPS = 4
 _HELP = (
     "The first choices split on one component's categories. A rule tree splits again and again, into as many "
@@ -23,7 +23,7 @@ def choose_grouping(analysis: Analysis) -> Grouping:
     picks = {name: component for name, component in picks.items() if component is not None}
     usual = next((name for name, component in picks.items() if component == analysis.split_on), _ANY)
     left, right = st.columns([3, 1], vertical_alignment="bottom")
-    ways = [*picks, _ANY, _RULES, *CLUSTERERS]
+    ways = [*picks, _ANY, RULE_TREE, *CLUSTERERS]
     way = left.segmented_control(
         "Split by", ways, default=usual, required=True, help=_HELP, **kept(f"split {analysis.digest}")
     )
@@ -36,9 +36,9 @@ def choose_grouping(analysis: Analysis) -> Grouping:
                 "Component", names, analysis.split_on or 0, **kept(f"split on {analysis.digest}")
             )
             return by_component(analysis, None if analysis.split_on is None else names.index(name))
-        if way == _RULES:
+        if way == RULE_TREE:
             groups = st.number_input("Groups", 1, MOST_GROUPS, _USUAL_GROUPS, **kept("rule groups"))
-            return remembered(lambda: by_rules(analysis, groups), _RULES, analysis.digest, groups)
+            return remembered(lambda: by_rules(analysis, groups), RULE_TREE, analysis.digest, groups)
         suggested = remembered(lambda: suggest_groups(analysis.table), "suggested", analysis.digest)
         groups = choose_cluster_count(suggested, analysis.digest)
     return remembered(lambda: by_method(analysis, way, groups), way, analysis.digest, groups)
