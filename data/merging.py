@@ -21,16 +21,15 @@ _MOST_LISTED = 10
 
 @dataclass(frozen=True)
 class Clash:
-    """`old` is None where the student was excused."""
+    """Each side is a score, or "excused"."""
 
     student: str
     component: str
-    old: float | None
-    new: float
+    old: str
+    new: str
 
     def __str__(self) -> str:
-        old = "excused" if self.old is None else f"{self.old:g}"
-        return f"{self.student}, {self.component}: {old} → {self.new:g}"
+        return f"{self.student}, {self.component}: {self.old} → {self.new}"
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,13 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
     old, was_excused = np.pad(earlier.scores, growth, constant_values=np.nan), np.pad(earlier.excused, growth)
     new, now_excused = np.full(old.shape, np.nan), np.zeros(old.shape, dtype=bool)
     new[np.ix_(rows, columns)], now_excused[np.ix_(rows, columns)] = later.scores, later.excused
-    clashing = (np.abs(old - new) > 1e-6) | (was_excused & ~np.isnan(new))
+    clashing = (np.abs(old - new) > 1e-6) | (was_excused & ~np.isnan(new)) | (now_excused & ~np.isnan(old))
     blank = np.isnan(old) & ~clashing
-    later_wins = {Duplicates.FIRST: False, Duplicates.LAST: True, Duplicates.HIGHEST: ~(old > new)}[keep]
+    later_wins = {
+        Duplicates.FIRST: False,
+        Duplicates.LAST: True,
+        Duplicates.HIGHEST: (new > old) | was_excused,
+    }[keep]
     scores = np.where(blank | (clashing & later_wins), new, old)
 
     def filled_in(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
@@ -100,12 +103,7 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
     return Merged(
         cohort,
         clashes=tuple(
-            Clash(
-                labels[r],
-                components[c].name,
-                None if was_excused[r, c] else float(old[r, c]),
-                float(new[r, c]),
-            )
+            Clash(labels[r], components[c].name, _in_words(old[r, c]), _in_words(new[r, c]))
             for r, c in np.argwhere(clashing).tolist()
         ),
         filled=int((blank & ~np.isnan(new)).sum()),
@@ -113,6 +111,10 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
         only_earlier=tuple(labels[row] for row in range(len(earlier.ids)) if row not in matched),
         only_later=labels[len(earlier.ids) :],
     )
+
+
+def _in_words(clashing_score: float) -> str:
+    return "excused" if np.isnan(clashing_score) else f"{clashing_score:g}"
 
 
 def _match_components(earlier: Cohort, later: Cohort) -> list[int]:

@@ -45,6 +45,7 @@ class Borderline:
     row: int
     total: float
     mark: float
+    reached: bool
 
 
 def compute_totals(analysis: Analysis) -> Totals:
@@ -86,9 +87,12 @@ def _slopes_on_total(contributions: Floats) -> tuple[Floats, Floats]:
 def borderlines(analysis: Analysis, totals: Totals, margin: float) -> list[Borderline]:
     """Totals within `margin` points, on either side, of the pass mark or a cut. The pass mark's first."""
     settings = analysis.settings
-    found = []
+    compared, found = comparable(totals.values, rounded=settings.round_scores), []
     for mark in dict.fromkeys([settings.pass_mark, *settings.binning.cuts]):
         rows = np.flatnonzero(comparable(np.abs(totals.values - mark)) <= margin)
         lowest_first = rows[np.argsort(totals.values[rows], kind="stable")].tolist()
-        found += [Borderline(row, float(totals.values[row]), mark) for row in lowest_first]
+        found += [
+            Borderline(row, float(totals.values[row]), mark, bool(compared[row] >= mark))
+            for row in lowest_first
+        ]
     return found

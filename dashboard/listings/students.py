@@ -92,8 +92,11 @@ def absences(analysis: Analysis, *, hidden: bool, rows: Ints | None = None) -> L
 
 
 def flagged_scores(analysis: Analysis, flagged: list[Flagged], reference: str, *, hidden: bool) -> Listing:
+    rows = analysis.participation.rows[[each.row for each in flagged]]
+    order = _in_order(analysis.cohort, rows, hidden)
+    flagged = [flagged[position] for position in order]
     return Listing(
-        _students(analysis.cohort, [analysis.participation.rows[each.row] for each in flagged], hidden),
+        _students(analysis.cohort, rows[order], hidden),
         Column("Component", (analysis.table.names[each.component] for each in flagged)),
         Column("Score", (each.score for each in flagged), SCORE),
         Column(reference, (round(each.reference, 1) for each in flagged), SCORE),
@@ -104,16 +107,20 @@ def borderlines(analysis: Analysis, found: list[Borderline], *, hidden: bool) ->
     def mark(each: Borderline) -> str:
         return f"{'the pass mark' if each.mark == analysis.settings.pass_mark else 'the cut'}, {each.mark:g}"
 
+    rows = np.array([each.row for each in found], dtype=np.intp)
+    order = _in_order(analysis.cohort, rows, hidden)
+    found = [found[position] for position in order]
     return Listing(
-        _students(analysis.cohort, [each.row for each in found], hidden),
+        _students(analysis.cohort, rows[order], hidden),
         Column(TOTAL, (each.total for each in found), FIGURE),
         Column("Near", map(mark, found)),
-        Column("Side", ("Under" if round(each.total, 6) < each.mark else "At or over" for each in found)),
+        Column("Side", ("At or over" if each.reached else "Under" for each in found)),
     )
 
 
 def under_the_pass_mark(analysis: Analysis, totals: Totals, *, hidden: bool) -> Listing:
     cohort, rows = analysis.cohort, np.flatnonzero(total_outcome(analysis).struggled)
+    rows = rows[_in_order(cohort, rows, hidden)]
     rows = rows[np.argsort(totals.values[rows], kind="stable")]
     return Listing(
         _students(cohort, rows, hidden),

@@ -59,6 +59,6 @@ def clashes(changes: Sequence[Change]) -> Listing:
         Column("Cohort", (title for title, _ in found)),
         Column("Student", (clash.student for _, clash in found)),
         Column("Component", (clash.component for _, clash in found)),
-        Column("Saved", ("excused" if clash.old is None else f"{clash.old:g}" for _, clash in found)),
-        Column("New", (f"{clash.new:g}" for _, clash in found)),
+        Column("Saved", (clash.old for _, clash in found)),
+        Column("New", (clash.new for _, clash in found)),
     )

@@ -86,7 +86,7 @@ def finding(seen: Observation) -> str:
             figures = f"r = {observed:.2f}, against their {reference:.2f}"
             return f"{name} does not follow the other components ({figures})."
         case Kind.WEIGHT:
-            return f"{name} was given {reference:.0%} of the weight, but achieves {observed:.0%}."
+            return f"{name} has {reference:.0%} of the total's weight, but achieves {observed:.0%}."
     direction = "rose" if observed > reference else "fell"
     return f"The mean of {name} {direction} to {observed:.0f}, from {reference:.0f} in {seen.detail}."
 

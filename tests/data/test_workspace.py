@@ -79,6 +79,18 @@ def test_nothing_is_overwritten_without_agreement_and_an_import_is_all_or_nothin
     }
 
 
+def test_a_score_that_is_later_excused_is_a_change_to_agree_to(workspace):
+    later = cohorts(FIRST.replace("65", "EX"))
+    with pytest.raises(NeedsAgreementError) as refusal:
+        workspace.save(later)
+    assert [str(each) for each in refusal.value.changes[0].merged.clashes] == [
+        "Bo Wu (002), Quiz: 65 → excused"
+    ]
+    workspace.save(later, overwrite=True)
+    assert scores_of(stored(workspace))["002"] == [None, 90]
+    assert stored(workspace).excused.tolist() == [[False, False], [True, False]]
+
+
 def test_agreement_lapses_when_the_saved_scores_change_meanwhile(workspace):
     mine = cohorts(FIRST.replace("90", "91"))
     seen = workspace.plan(mine)

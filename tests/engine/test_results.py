@@ -51,6 +51,13 @@ def test_borderlines():
     assert [(each.row, each.mark) for each in found] == [(2, 50), (5, 61)]
 
 
+@pytest.mark.parametrize("rounded", [False, True])
+def test_a_borderline_is_on_the_same_side_as_the_pass_rate_puts_it(rounded):
+    analysis = analysis_of([[49.6, 49.6]], Settings(round_scores=rounded))
+    (found,) = borderlines(analysis, compute_totals(analysis), 2)
+    assert found.reached == summarise(analysis, compute_totals(analysis))[-1].passed == rounded
+
+
 @pytest.mark.parametrize("weights", [None, [0, 0, 0], [20, 30, 50]])
 def test_achieved_weight_is_covariance_over_variance(weights):
     scores = np.random.default_rng(0).uniform(0, 100, (40, 3))

@@ -32,7 +32,8 @@ def offer(visit: Visit, cohorts: Sequence[Cohort], details: DeltaGenerator, butt
         swap = already and st.radio("Some of this is already saved", _WAYS, horizontal=True) == _WAYS[1]
         planned = workspace.plan(cohorts, swap=True) if swap else planned
         to_see = sorted((each for each in planned if each.stored), key=lambda each: not each.overwrites)
-        show.paragraphs(line for change in to_see[:_CHANGES_SHOWN] for line in saving.change(change))
+        shown = max(_CHANGES_SHOWN, sum(each.overwrites for each in to_see))
+        show.paragraphs(line for change in to_see[:shown] for line in saving.change(change))
         if len(changed_scores := clashes(planned)):
             show.long_table(changed_scores)
         overwrites = any(change.overwrites for change in planned)
