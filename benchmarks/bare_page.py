@@ -7,8 +7,8 @@ from pathlib import Path
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard.figures import Figure
-from dashboard.ui.sliders import live_sliders
+from dashboard.pages.kit.sliders import live_sliders
+from dashboard.presentation.kit.plotting import Figure
 
 
 @st.cache_resource

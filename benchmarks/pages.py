@@ -13,7 +13,7 @@ from playwright.sync_api import Locator
 
 from benchmarks.driver import MDDS, Visitor, chromium, serving
 from benchmarks.simulation import university
-from data.workspace import Workspace
+from data.workspace.store import Workspace
 
 _CUTS = range(62, 77)
 _FIGURES = "[...document.querySelectorAll('.js-plotly-plot')].map(({data, layout}) => ({data, layout}))"

@@ -13,16 +13,16 @@ from benchmarks.simulation import (
     simulate_scores,
     with_drop_outs,
 )
-from data.reading.files import read_files
-from data.results_file import results_for
-from data.tables import categorise_sheet, read_plain_sheet
-from engine.analysis import analyse
-from engine.comparison import Comparison, compare_everything
-from engine.early_warning import CRITERIA, learn_warning
-from engine.evidence import Strength
-from engine.outcomes import result_outcome
-from engine.settings import Settings
-from engine.summary import findings_across, summary_of
+from data.extraction.files import read_files
+from data.tables.categorical import categorise_sheet, read_plain_sheet
+from data.tables.results_file import results_for
+from engine.domination.analysis import analyse
+from engine.domination.evidence import Strength
+from engine.findings.summary import findings_across, summary_of
+from engine.groups.comparison import Comparison, compare_everything
+from engine.model.settings import Settings
+from engine.warning.decision_tree import CRITERIA, learn_warning
+from engine.warning.outcomes import result_outcome
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.cohort import Cohort, Component
+from engine.model.cohort import Cohort, Component
+from engine.numeric.arrays import Floats
 
 USUAL_LOADING, TELLING_LOADING = 0.55, 0.9
 

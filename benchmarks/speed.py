@@ -16,10 +16,10 @@ from openpyxl import Workbook
 
 from benchmarks.driver import MDDS, ROOT
 from benchmarks.simulation import one_telling_component, university
-from data.long_csv import write_long_csv
-from engine.arrays import Ints
-from engine.binning import Binning
-from engine.softsets import SoftSets
+from data.exports.long_csv import write_long_csv
+from engine.domination.softsets import SoftSets
+from engine.model.binning import Binning
+from engine.numeric.arrays import Ints
 
 # A small parent, since a child's peak memory counts that of the process it was forked from.
 _MEASURE = """import resource, subprocess, sys

@@ -6,6 +6,6 @@ from pathlib import Path
 if (root := str(Path(__file__).parents[1])) not in sys.path:  # A checkout that was never installed.
     sys.path.insert(0, root)
 
-from dashboard.shell import show_site
+from dashboard.pages.shell import show_site
 
 show_site()

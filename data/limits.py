@@ -1,6 +1,6 @@
 """How much input is accepted. Each limit is far above what a university brings; see docs/files.md."""
 
-from engine.errors import InputError
+from engine.model.errors import InputError
 
 MEGABYTE = 1 << 20
 FILE_BYTES = 400 * MEGABYTE  # Also what an archive or workbook may unpack to.

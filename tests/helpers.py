@@ -7,13 +7,13 @@ import numpy as np
 import openpyxl
 import pytest
 
-from data.reading.files import read_files
-from data.reading.layout import Answers
+from data.extraction.files import read_files
+from data.layout.sheet_layout import Answers
 from data.sample import sample_cohorts
-from engine.analysis import analyse
-from engine.cohort import Cohort, Component
-from engine.settings import Settings
-from engine.table import Table
+from engine.domination.analysis import analyse
+from engine.domination.table import Table
+from engine.model.cohort import Cohort, Component
+from engine.model.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

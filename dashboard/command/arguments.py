@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dashboard import __version__
 from dashboard.command import commands
-from data.reading.layout import Duplicates, OutOfRange
-from engine.settings import Missing
+from data.layout.sheet_layout import Duplicates, OutOfRange
+from engine.model.settings import Missing
 
 Options = Callable[[ArgumentParser], object]
 

@@ -15,20 +15,20 @@ from dashboard.command.inputs import (
     note,
     with_progress,
 )
-from dashboard.grouping import usual_grouping
-from dashboard.wording import saving
-from data.long_csv import write_long_csv
-from data.tables import categorise_sheet, read_plain_sheet
-from data.workspace import NeedsAgreementError, Workspace
-from engine.analysis import analyse
-from engine.comparison import compare_everything
-from engine.errors import InputError
+from dashboard.presentation.groups.grouping import usual_grouping
+from dashboard.presentation.keeping import saving_sentences
+from data.exports.long_csv import write_long_csv
+from data.tables.categorical import categorise_sheet, read_plain_sheet
+from data.workspace.store import NeedsAgreementError, Workspace
+from engine.domination.analysis import analyse
+from engine.groups.comparison import compare_everything
+from engine.model.errors import InputError
 
 _CLASHES_SHOWN = 50
 
 
 def serve(options: Namespace) -> None:
-    from dashboard.launcher import launch
+    from dashboard.server.launcher import launch
 
     cohorts = cohorts_in_files(options) if options.files else ()
     launch(
@@ -67,9 +67,14 @@ def import_files(options: Namespace) -> None:
     except NeedsAgreementError as refusal:
         for change in refusal.changes:
             clashes = change.merged.clashes if change.merged else ()
-            note([*saving.change(change), *(f"  {clash}" for clash in clashes[:_CLASHES_SHOWN])])
+            note([*saving_sentences.change(change), *(f"  {clash}" for clash in clashes[:_CLASHES_SHOWN])])
         raise InputError(f"{refusal} To agree, add --replace.") from refusal
-    note([*(line for change in changes for line in saving.change(change)), f"Saved in {workspace.path}"])
+    note(
+        [
+            *(line for change in changes for line in saving_sentences.change(change)),
+            f"Saved in {workspace.path}",
+        ]
+    )
 
 
 def export(options: Namespace) -> None:

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dashboard import wording
+from dashboard.presentation.kit import phrases
 from data import limits
-from data.reading.files import read_files
-from data.reading.layout import Answers
-from data.reading.text import tidy
+from data.extraction.files import read_files
+from data.language.text import tidy
+from data.layout.sheet_layout import Answers
 from data.sample import sample_cohorts
-from data.workspace import Workspace
-from engine.binning import Binning, read_cuts
-from engine.cohort import Cohort, cohort_key
-from engine.errors import InputError
-from engine.settings import Settings
+from data.workspace.store import Workspace
+from engine.model.binning import Binning, read_cuts
+from engine.model.cohort import Cohort, cohort_key
+from engine.model.errors import InputError
+from engine.model.settings import Settings
 
 _QUICK_COHORTS = 50
 
@@ -81,7 +81,7 @@ def chosen_cohorts(options: Namespace) -> tuple[Sequence[Cohort], bool]:
             raise InputError(f"--{flag} is for reading a FILE. To change saved cohorts, use the Data page.")
     saved = Workspace(options.workspace).cohorts()
     if not saved:
-        note([f"The workspace is empty. {wording.SAMPLE}"])
+        note([f"The workspace is empty. {phrases.SAMPLE}"])
     course, year = cohort_key(options.course, options.year)
     chosen = [
         each

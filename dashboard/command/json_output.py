@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from dashboard.grouping import Grouping
-from dashboard.wording import answer, methods
-from engine.comparison import Comparison, mutual_agreement
-from engine.quality import ClassMatch
+from dashboard.presentation.domination import headlines
+from dashboard.presentation.groups.grouping import Grouping
+from dashboard.presentation.methods import method_sentences
+from engine.groups.comparison import Comparison, mutual_agreement
+from engine.groups.quality import ClassMatch
 
 _RULES_GIVEN = 1_000
 
@@ -32,7 +33,7 @@ def _analysis(grouping: Grouping) -> dict[str, Any]:
         "course": cohort.course,
         "year": cohort.year,
         "students": len(analysis.table),
-        "headline": answer.headline(analysis),
+        "headline": headlines.headline(analysis),
         "components": names,
         "domination": analysis.domination.tolist(),
         "set_aside": [names[each] for each in analysis.set_aside],
@@ -94,7 +95,7 @@ def comparison(found: Comparison) -> str:
         "classification": [asdict(each) for each in found.classifications],
         "rules": [
             {
-                "rule": methods.association(table, rule),
+                "rule": method_sentences.association(table, rule),
                 **{field: getattr(rule, field) for field in ("support", "confidence", "lift", "p_value")},
             }
             for rule in found.associations[:_RULES_GIVEN]

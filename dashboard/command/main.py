@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from dashboard.command.arguments import parse_arguments
 from data import limits
-from engine.errors import InputError
+from engine.model.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

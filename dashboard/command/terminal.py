@@ -4,15 +4,14 @@ import textwrap
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from dashboard.grouping import Grouping
-from dashboard.listings import TEXT, Listing
-from dashboard.listings import answer as answer_listings
-from dashboard.listings import methods as method_listings
-from dashboard.listings import students as student_listings
-from dashboard.wording import answer, explanation, methods
-from dashboard.wording.settings import in_force
-from engine.comparison import Comparison
-from engine.settings import Settings
+from dashboard.presentation.domination import domination_tables, explanation, headlines
+from dashboard.presentation.groups import student_tables
+from dashboard.presentation.groups.grouping import Grouping
+from dashboard.presentation.kit.listing import TEXT, Listing
+from dashboard.presentation.methods import method_sentences, method_tables
+from dashboard.presentation.what_if.scenario_sentences import in_force
+from engine.groups.comparison import Comparison
+from engine.model.settings import Settings
 
 _WIDTH, _WIDEST_CELL = 100, 44
 
@@ -27,34 +26,34 @@ def _analysis(grouping: Grouping) -> list[str | Listing]:
     analysis = grouping.analysis
     opening: list[str | Listing] = [
         f"== {analysis.cohort.title} ==",
-        answer.headline(analysis),
+        headlines.headline(analysis),
         " ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)),
     ]
-    if answer.why_no_result(analysis):
+    if headlines.why_no_result(analysis):
         return opening
     return [
         *opening,
-        answer_listings.ranking(analysis),
-        answer_listings.matrix(analysis),
+        domination_tables.ranking(analysis),
+        domination_tables.matrix(analysis),
         grouping.explanation,
-        student_listings.clusters(grouping),
+        student_tables.clusters(grouping),
     ]
 
 
 def comparison(found: Comparison) -> str:
-    rules, shown = found.associations, method_listings.RULES_SHOWN
+    rules, shown = found.associations, method_tables.RULES_SHOWN
     return _laid_out(
         [
-            methods.where_selectors_agree(found.table, found.selectors)
-            + f" MDA is {methods.SELECTORS['MDA']}.",
-            method_listings.selectors(found.table, found.selectors),
-            methods.best_clusterer(found.clusterers),
-            method_listings.clusterers(found.clusterers),
-            method_listings.agreement(found.clusterers),
-            methods.CLASSIFICATION if found.classifications else "",
-            method_listings.classifications(found.classifications),
-            methods.rules_found(len(rules), shown),
-            method_listings.associations(found.table, rules[:shown]),
+            method_sentences.where_selectors_agree(found.table, found.selectors)
+            + f" MDA is {method_sentences.SELECTORS['MDA']}.",
+            method_tables.selectors(found.table, found.selectors),
+            method_sentences.best_clusterer(found.clusterers),
+            method_tables.clusterers(found.clusterers),
+            method_tables.agreement(found.clusterers),
+            method_sentences.CLASSIFICATION if found.classifications else "",
+            method_tables.classifications(found.classifications),
+            method_sentences.rules_found(len(rules), shown),
+            method_tables.associations(found.table, rules[:shown]),
         ]
     )
 

@@ -6,22 +6,23 @@ from enum import Enum, auto
 
 import numpy as np
 
-from dashboard import __version__, wording
-from dashboard.grouping import usual_grouping
-from dashboard.listings import Column, Listing, results, square, students
-from dashboard.listings import answer as answer_listings
+from dashboard import __version__
+from dashboard.presentation.domination import domination_tables, explanation, headlines
+from dashboard.presentation.groups import student_tables
+from dashboard.presentation.groups.grouping import usual_grouping
+from dashboard.presentation.kit import phrases
+from dashboard.presentation.kit.listing import Column, Listing, square
+from dashboard.presentation.results import result_sentences, result_tables
+from dashboard.presentation.what_if.scenario_sentences import in_force
 from dashboard.reports import share_safe
 from dashboard.reports.model import Look, Part, Report, Section, Sheet
-from dashboard.wording import answer, explanation
-from dashboard.wording import results as result_words
-from dashboard.wording.settings import in_force
-from engine.analysis import Analysis, analyse
-from engine.cohort import Cohort, cohort_title
-from engine.results import correlations, rows_by_group, summarise
-from engine.settings import Settings
-from engine.summary import Summary, findings_across, summary_of
-from engine.totals import USUAL_MARGIN, Totals, borderlines, compute_totals
-from engine.years import year_order
+from engine.domination.analysis import Analysis, analyse
+from engine.findings.summary import Summary, findings_across, summary_of
+from engine.model.cohort import Cohort, cohort_title
+from engine.model.settings import Settings
+from engine.model.years import year_order
+from engine.results.statistics import correlations, rows_by_group, summarise
+from engine.results.totals import USUAL_MARGIN, Totals, borderlines, compute_totals
 
 _FINDINGS_SHOWN = 15
 
@@ -68,7 +69,7 @@ def build_report(
     subject = sections[0].title if len(made) == 1 else summaries[0].course if one_course else "All courses"
     return Report(
         title=f"Course results: {subject}",
-        notices=[wording.SAMPLE] * synthetic + [_NOTICES[audience]],
+        notices=[phrases.SAMPLE] * synthetic + [_NOTICES[audience]],
         overview=share_safe.overview(summaries) if safe else _overview(summaries, one_course),
         cohorts=sections,
         record=[
@@ -80,53 +81,55 @@ def build_report(
 
 
 def _overview(summaries: list[Summary], one_course: bool) -> Section:
-    parts = [Part("Cohorts", answer_listings.overview(summaries), Sheet.SUMMARY)]
+    parts = [Part("Cohorts", domination_tables.overview(summaries), Sheet.SUMMARY)]
     if findings := findings_across(summaries)[:_FINDINGS_SHOWN]:
         listing = Listing(
             Column("Cohort", (cohort_title(each.course, each.year) for each in findings)),
-            Column("Finding", (result_words.finding(each.observation) for each in findings)),
+            Column("Finding", (result_sentences.finding(each.observation) for each in findings)),
         )
         parts.append(Part("Worth a look", listing, Sheet.SUMMARY))
-    if one_course and len(summaries) > 1 and len(means := results.means_by_year(summaries)):
+    if one_course and len(summaries) > 1 and len(means := result_tables.means_by_year(summaries)):
         parts.append(
-            Part("Mean scores by year", means, Sheet.STATISTICS, result_words.over_the_years(summaries))
+            Part("Mean scores by year", means, Sheet.STATISTICS, result_sentences.over_the_years(summaries))
         )
-    return Section("Overview", answer.across_cohorts(summaries), [], parts)
+    return Section("Overview", headlines.across_cohorts(summaries), [], parts)
 
 
 def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Section:
     notes = explanation.who_took_part(analysis) + explanation.cautions(analysis)
-    section = Section(analysis.cohort.title, answer.headline(analysis), notes)
+    section = Section(analysis.cohort.title, headlines.headline(analysis), notes)
     if not len(analysis.table):
         return section
     totals, grouping = compute_totals(analysis), usual_grouping(analysis, groups)
-    if not answer.why_no_result(analysis):
+    if not headlines.why_no_result(analysis):
         why = " ".join(explanation.behind_the_pick(analysis))
         section.parts.append(
-            Part("Components ranked", answer_listings.ranking(analysis), Sheet.MATRICES, why, Look.BARS)
+            Part("Components ranked", domination_tables.ranking(analysis), Sheet.MATRICES, why, Look.BARS)
         )
         section.parts.append(
             Part(
                 "Domination matrix",
-                answer_listings.matrix(analysis),
+                domination_tables.matrix(analysis),
                 Sheet.MATRICES,
                 explanation.MATRIX,
                 Look.SHADED,
             )
         )
     section.parts.extend(_results(analysis, totals))
-    section.parts.append(Part("Clusters", students.clusters(grouping), Sheet.CLUSTERS, grouping.explanation))
+    section.parts.append(
+        Part("Clusters", student_tables.clusters(grouping), Sheet.CLUSTERS, grouping.explanation)
+    )
     if audience is not Audience.NO_STUDENTS:
         hidden = audience is Audience.WITH_NEUTRAL_LABELS
         near = borderlines(analysis, totals, USUAL_MARGIN)
         lists = {
-            "Students and their clusters": students.members(
+            "Students and their clusters": student_tables.members(
                 grouping, np.arange(len(analysis.table)), hidden=hidden
             ),
-            f"Borderlines, within {USUAL_MARGIN:g} points": students.borderlines(
+            f"Borderlines, within {USUAL_MARGIN:g} points": student_tables.borderlines(
                 analysis, near, hidden=hidden
             ),
-            "Incomplete": students.incomplete(analysis, totals, hidden=hidden),
+            "Incomplete": student_tables.incomplete(analysis, totals, hidden=hidden),
         }
         section.parts.extend(Part(title, each, Sheet.STUDENTS) for title, each in lists.items() if len(each))
     return section
@@ -134,25 +137,32 @@ def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Sect
 
 def _results(analysis: Analysis, totals: Totals) -> list[Part]:
     figures = summarise(analysis, totals)
-    outcome = result_words.outcome(figures[-1], totals, analysis.settings.pass_mark)
-    parts = [Part("Results", results.statistics(figures), Sheet.STATISTICS, outcome)]
+    outcome = result_sentences.outcome(figures[-1], totals, analysis.settings.pass_mark)
+    parts = [Part("Results", result_tables.statistics(figures), Sheet.STATISTICS, outcome)]
     parts += [
-        Part("Share in each category", results.category_shares(each), Sheet.STATISTICS, look=Look.CATEGORIES)
-        for each in results.by_binning(figures).values()
+        Part(
+            "Share in each category",
+            result_tables.category_shares(each),
+            Sheet.STATISTICS,
+            look=Look.CATEGORIES,
+        )
+        for each in result_tables.by_binning(figures).values()
     ]
     if groups := rows_by_group(analysis):
         by_group = [summarise(analysis, totals, rows)[-1] for rows in groups.values()]
         parts.append(
             Part(
                 "Total by section or group",
-                results.statistics(by_group, results.group_names(groups)),
+                result_tables.statistics(by_group, result_tables.group_names(groups)),
                 Sheet.STATISTICS,
             )
         )
     if len(analysis.table.names) > 1:
-        weights = results.weights(analysis, totals)
+        weights = result_tables.weights(analysis, totals)
         parts.append(
-            Part("Weight in the total", weights, Sheet.STATISTICS, result_words.ACHIEVED_WEIGHT, Look.BARS)
+            Part(
+                "Weight in the total", weights, Sheet.STATISTICS, result_sentences.ACHIEVED_WEIGHT, Look.BARS
+            )
         )
         related = square("r", analysis.table.names, correlations(analysis.scores.values))
         parts.append(Part("Correlations", related, Sheet.MATRICES, look=Look.SHADED))

@@ -5,16 +5,17 @@ Degrees, clusters, groups, extremes and findings are left out: each gives away a
 
 import numpy as np
 
-from dashboard.listings import COUNT, SCORE, Column, Listing, results, square
+from dashboard.presentation.domination import explanation, headlines
+from dashboard.presentation.kit.listing import COUNT, SCORE, Column, Listing, square
+from dashboard.presentation.results import result_tables
+from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, total_is_unofficial
 from dashboard.reports.model import Look, Part, Section, Sheet
-from dashboard.wording import answer, explanation
-from dashboard.wording.results import ACHIEVED_WEIGHT, total_is_unofficial
-from engine.analysis import Analysis
-from engine.binning import NO_SCORE
-from engine.disclosure import SMALLEST_SHOWN, must_hide
-from engine.results import Statistics, correlations, summarise
-from engine.summary import Summary
-from engine.totals import compute_totals
+from engine.domination.analysis import Analysis
+from engine.findings.summary import Summary
+from engine.model.binning import NO_SCORE
+from engine.results.disclosure import SMALLEST_SHOWN, must_hide
+from engine.results.statistics import Statistics, correlations, summarise
+from engine.results.totals import compute_totals
 
 HIDDEN = "hidden"
 NOTICE = (
@@ -29,12 +30,12 @@ def overview(summaries: list[Summary]) -> Section:
         Column("Course", (each.course for each in shown)),
         Column("Year", (each.year for each in shown)),
         Column("Pick", (each.pick for each in shown)),
-        Column("Evidence", map(answer.evidence_in_brief, shown)),
+        Column("Evidence", map(headlines.evidence_in_brief, shown)),
         Column("Best separator", (each.best_separator for each in shown)),
     )
     return Section(
         "Overview",
-        answer.across_cohorts(summaries),
+        headlines.across_cohorts(summaries),
         [],
         [Part("Cohorts", listing, Sheet.SUMMARY)] * bool(shown),
     )
@@ -49,7 +50,7 @@ def section(analysis: Analysis) -> Section:
     parts = [Part("Results", _averages(components), Sheet.STATISTICS)]
     parts += [
         Part("Students in each category", _counts(each), Sheet.STATISTICS, look=Look.CATEGORIES)
-        for each in results.by_binning(components).values()
+        for each in result_tables.by_binning(components).values()
     ]
     if _outcomes_are_safe(components, total):
         counts = {"Passed": total.passed, "Failed": total.failed, "Incomplete": total.incomplete}
@@ -72,7 +73,7 @@ def section(analysis: Analysis) -> Section:
             parts.append(
                 Part(
                     "Weight in the total",
-                    results.weights(analysis, totals),
+                    result_tables.weights(analysis, totals),
                     Sheet.STATISTICS,
                     ACHIEVED_WEIGHT,
                     Look.BARS,
@@ -84,7 +85,7 @@ def section(analysis: Analysis) -> Section:
     ]
     return Section(
         cohort.title,
-        answer.why_no_result(analysis) or answer.headline_without_figures(analysis),
+        headlines.why_no_result(analysis) or headlines.headline_without_figures(analysis),
         notes,
         parts,
     )
@@ -99,7 +100,7 @@ def _averages(components: list[Statistics]) -> Listing:
         )
 
     return Listing(
-        Column("Component", map(results.name_of, components)),
+        Column("Component", map(result_tables.name_of, components)),
         column("Mean", [each.mean for each in components]),
         column("SD", [each.deviation for each in components]),
     )
@@ -116,7 +117,7 @@ def _average_is_safe(figures: Statistics) -> bool:
 def _counts(components: list[Statistics]) -> Listing:
     hidden = [must_hide(each.per_category) for each in components]
     return Listing(
-        Column("Component", map(results.name_of, components)),
+        Column("Component", map(result_tables.name_of, components)),
         *(
             Column(
                 label,

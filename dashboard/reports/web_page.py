@@ -4,8 +4,8 @@ import math
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dashboard.listings import TEXT, Listing, Value
-from dashboard.palette import category_colours, ink_on
+from dashboard.presentation.kit.listing import TEXT, Listing, Value
+from dashboard.presentation.kit.palette import category_colours, ink_on
 from dashboard.reports.model import Look, Report
 
 _COLUMNS_ON_A_PAGE = 10

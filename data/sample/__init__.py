@@ -3,8 +3,8 @@
 from functools import cache
 from importlib.resources import files
 
-from data.reading.files import read_files
-from engine.cohort import Cohort
+from data.extraction.files import read_files
+from engine.model.cohort import Cohort
 
 
 @cache

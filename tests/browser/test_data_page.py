@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from benchmarks.driver import MDDS, serving
-from data.workspace import Workspace
+from data.workspace.store import Workspace
 from tests.browser.gradebooks import gradebook, rows_of
 from tests.helpers import GRADEBOOKS, read, scores_of, shared, workbook
 

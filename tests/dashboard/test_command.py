@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.binning import PRESETS
-from engine.settings import Settings
+from engine.model.binning import PRESETS
+from engine.model.settings import Settings
 from tests.helpers import ROOT, shared
 
 # Quiz's classes are {A1, A2} and {A3, A4}; Exam's are {A1}, {A2, A3} and {A4}.
@@ -162,7 +162,9 @@ def test_compare(mdds):
 
 
 def test_the_pages_start_without_the_slow_libraries():
-    script = "import sys, dashboard.shell; print({'sklearn', 'kmodes', 'scipy.stats'} & set(sys.modules))"
+    script = (
+        "import sys, dashboard.pages.shell; print({'sklearn', 'kmodes', 'scipy.stats'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"
 
 

@@ -5,12 +5,12 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.simulation import university
-from dashboard.privacy import is_private_visit
-from dashboard.ui import summaries
-from dashboard.ui.visit import Page, Visit
-from data.workspace import Workspace
-from engine.binning import Binning
-from engine.settings import Missing, Settings
+from dashboard.department import summaries
+from dashboard.pages.state.visit import Page, Visit
+from dashboard.server.gate import is_private_visit
+from data.workspace.store import Workspace
+from engine.model.binning import Binning
+from engine.model.settings import Missing, Settings
 from tests.helpers import NAN, make_cohort
 
 RNG = np.random.default_rng(0)
@@ -33,8 +33,8 @@ TABS = {
 def script():
     import streamlit as st
 
-    from dashboard.shell import VIEWS
-    from dashboard.ui.library import Library
+    from dashboard.pages.shell import VIEWS
+    from dashboard.pages.state.screen import Library
 
     VIEWS[st.session_state.page](Library(st.session_state.visit))
 

@@ -11,9 +11,9 @@ import openpyxl
 import pytest
 
 from dashboard import __version__
-from dashboard.listings import Column, Listing
+from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.reports.content import Audience, build_report
-from engine.settings import Settings
+from engine.model.settings import Settings
 from tests.helpers import NAN, make_cohort
 
 TAG = "<img src=x onerror=alert(1)>"

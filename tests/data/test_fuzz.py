@@ -10,12 +10,12 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from data.long_csv import write_long_csv
-from data.reading.cells import Kind, read_cell
-from data.reading.text import identity, tidy
-from data.tables import categorise_sheet, read_plain_sheet
-from engine.cohort import Cohort, Component
-from engine.errors import InputError
+from data.exports.long_csv import write_long_csv
+from data.formats.cells import Kind, read_cell
+from data.language.text import identity, tidy
+from data.tables.categorical import categorise_sheet, read_plain_sheet
+from engine.model.cohort import Cohort, Component
+from engine.model.errors import InputError
 from tests.helpers import GRADEBOOKS, read
 
 WORDS = re.split(

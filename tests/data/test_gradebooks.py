@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from data.reading.problems import Question, ReadError
+from data.extraction.problems import Question, ReadError
 from tests.helpers import GRADEBOOKS, read_path, scores_of, shared
 
 CASES = sorted(path for path in GRADEBOOKS.iterdir() if path.suffix != ".json")

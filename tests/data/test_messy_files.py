@@ -4,10 +4,10 @@ import gzip
 
 import pytest
 
-from data.reading.layout import Duplicates, OutOfRange
-from data.reading.problems import Question, ReadError
-from data.template import template_workbook
-from engine.errors import InputError
+from data.exports.template import template_workbook
+from data.extraction.problems import Question, ReadError
+from data.layout.sheet_layout import Duplicates, OutOfRange
+from engine.model.errors import InputError
 from tests.helpers import read, scores_of, workbook
 
 WIDE = "Student ID,Name,Quiz,Exam\n007,Zoë Müller,72.5,61\n012,René Ça,,88\n345,Åsa Öberg,0,95\n"

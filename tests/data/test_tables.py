@@ -1,8 +1,8 @@
 import pytest
 
-from data.results_file import result_columns, results_for
-from data.tables import categorise_sheet, read_plain_sheet
-from engine.errors import InputError
+from data.tables.categorical import categorise_sheet, read_plain_sheet
+from data.tables.results_file import result_columns, results_for
+from engine.model.errors import InputError
 from tests.helpers import read
 
 

@@ -10,12 +10,12 @@ import pytest
 
 from benchmarks.driver import MDDS
 from benchmarks.simulation import university
-from data.long_csv import write_long_csv
-from data.reading.files import read_files
-from data.workspace import FILE_NAME, NeedsAgreementError, Workspace
-from engine.binning import PRESETS
-from engine.errors import InputError
-from engine.settings import Settings
+from data.exports.long_csv import write_long_csv
+from data.extraction.files import read_files
+from data.workspace.store import FILE_NAME, NeedsAgreementError, Workspace
+from engine.model.binning import PRESETS
+from engine.model.errors import InputError
+from engine.model.settings import Settings
 from tests.helpers import FIXTURES, ROOT, read, scores_of
 
 FIRST = "ID,Name,Quiz,Exam\n001,Ann Lee,70,\n002,Bo Wu,65,90\n"
@@ -176,7 +176,7 @@ def test_a_workspace_of_format_1_opens_whole(tmp_path):
 DIES_WHILE_SAVING = """
 import os, pathlib, sys
 from benchmarks.simulation import university
-from data import workspace
+from data.workspace import store as workspace
 
 to_row, written = workspace.to_row, []
 def die_near_the_end(cohort):

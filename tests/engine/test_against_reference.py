@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import chance
-from engine.chance import domination_by_chance, p_value
-from engine.selectors import SELECTORS
+from engine.domination import chance
+from engine.domination.chance import domination_by_chance, p_value
+from engine.domination.selectors import SELECTORS
 from tests.engine import reference
 from tests.helpers import NAN, analysis_of, make_table
 

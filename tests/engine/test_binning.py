@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from engine.binning import PRESETS, Binning, equal_frequency, equal_width, read_cuts
-from engine.errors import InputError
-from engine.settings import Missing, Settings
-from engine.years import year_key, year_order
+from engine.model.binning import PRESETS, Binning, equal_frequency, equal_width, read_cuts
+from engine.model.errors import InputError
+from engine.model.settings import Missing, Settings
+from engine.model.years import year_key, year_order
 from tests.helpers import NAN, analysis_of, make_cohort
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from benchmarks.quality import departments_findings, false_alarms, share_found
 from benchmarks.simulation import as_cohort, simulate_scores
-from engine.analysis import analyse
-from engine.associations import find_associations
-from engine.findings import Kind
-from engine.settings import Settings
-from engine.summary import findings_across, summary_of
+from engine.domination.analysis import analyse
+from engine.findings.observation import Kind
+from engine.findings.summary import findings_across, summary_of
+from engine.groups.associations import find_associations
+from engine.model.settings import Settings
 from tests.helpers import NAN, analysis_of
 
 

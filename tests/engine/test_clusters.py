@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.grouping import by_component, by_rules
-from engine.analysis import SplitReason, analyse
-from engine.attention import just_under_a_cut, surprising_scores
-from engine.binning import Binning
-from engine.scenario import SHIFTS, robustness, who_moves
-from engine.settings import Settings
-from engine.student_map import map_students
+from dashboard.presentation.groups.grouping import by_component, by_rules
+from engine.domination.analysis import SplitReason, analyse
+from engine.domination.scenario import SHIFTS, robustness, who_moves
+from engine.findings.single_scores import just_under_a_cut, surprising_scores
+from engine.groups.student_map import map_students
+from engine.model.binning import Binning
+from engine.model.settings import Settings
 from tests.engine.reference import score_tables
 from tests.helpers import NAN, analysis_of, sample
 

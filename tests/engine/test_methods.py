@@ -5,14 +5,14 @@ import pytest
 from scipy.stats import fisher_exact
 
 from benchmarks.quality import compare_file, oulad_aucs
-from engine.associations import find_associations
-from engine.classification import classify_by_clustering
-from engine.clusterers import CLUSTERERS, cluster, suggest_groups
-from engine.clusters import Clustering, Condition
-from engine.early_warning import CRITERIA, learn_warning
-from engine.errors import InputError
-from engine.outcomes import component_outcome, result_outcome, total_outcome
-from engine.quality import match_with_classes
+from engine.groups.associations import find_associations
+from engine.groups.classification import classify_by_clustering
+from engine.groups.clusterers import CLUSTERERS, cluster, suggest_groups
+from engine.groups.clustering import Clustering, Condition
+from engine.groups.quality import match_with_classes
+from engine.model.errors import InputError
+from engine.warning.decision_tree import CRITERIA, learn_warning
+from engine.warning.outcomes import component_outcome, result_outcome, total_outcome
 from tests.helpers import NAN, analysis_of, make_cohort, make_table, shared
 
 TRUTH = np.repeat([2, 0, 1], 20)

@@ -5,13 +5,13 @@ import json
 import numpy as np
 import pytest
 
-from data.tables import categorise_sheet, read_plain_sheet
-from engine.analysis import analyse
-from engine.comparison import compare_selectors
-from engine.evidence import Weakness
-from engine.mdds import mdds
-from engine.selectors import SELECTORS, supports
-from engine.settings import Settings
+from data.tables.categorical import categorise_sheet, read_plain_sheet
+from engine.domination.analysis import analyse
+from engine.domination.evidence import Weakness
+from engine.domination.mdds import mdds
+from engine.domination.selectors import SELECTORS, supports
+from engine.groups.comparison import compare_selectors
+from engine.model.settings import Settings
 from tests.helpers import FIXTURES, sample, shared
 
 PUBLISHED = json.loads((FIXTURES / "published.json").read_text())

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from engine.disclosure import must_hide
-from engine.discoveries import benjamini_hochberg
-from engine.findings import moments, shifts
-from engine.results import correlations, rows_by_group, summarise
-from engine.settings import Missing, Settings
-from engine.totals import borderlines, compute_totals
+from engine.findings.observation import moments, shifts
+from engine.model.settings import Missing, Settings
+from engine.numeric.false_discovery import benjamini_hochberg
+from engine.results.disclosure import must_hide
+from engine.results.statistics import correlations, rows_by_group, summarise
+from engine.results.totals import borderlines, compute_totals
 from tests.helpers import NAN, analysis_of
 
 SCORES = [[40, 60], [50, 80], [70, 40], [90, 100], [20, NAN], [60, NAN]]

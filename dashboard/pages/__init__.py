@@ -1,0 +1,1 @@
+"""The pages. They only connect widgets to `department`, and to what `presentation` makes."""

@@ -1,0 +1,36 @@
+"""How the components relate to one another."""
+
+import numpy as np
+import streamlit as st
+
+from dashboard.pages.course.pair import choose_pair
+from dashboard.pages.kit import show
+from dashboard.pages.state.screen import Library
+from dashboard.pages.state.visit import kept
+from dashboard.presentation.domination.domination_figures import square
+from dashboard.presentation.results.result_figures import scatter
+from dashboard.presentation.results.result_sentences import relationship
+from engine.domination.analysis import Analysis
+from engine.results.statistics import correlations, rows_by_group
+
+
+def view(library: Library, analysis: Analysis) -> None:
+    if len(analysis.table.names) < 2:
+        show.caption("It takes two components to relate them.")
+        return
+    rows = np.arange(len(analysis.table))
+    if groups := rows_by_group(analysis):
+        choice = kept(f"related group {analysis.digest}")
+        group = st.selectbox(
+            "Section or group", list(groups), None, placeholder="Everyone", width=320, **choice
+        )
+        rows = rows if group is None else np.flatnonzero(np.isin(analysis.participation.rows, groups[group]))
+    names, related = analysis.table.names, correlations(analysis.scores.values[rows])
+    st.subheader("Correlations", anchor=False)
+    show.caption("Pearson's r, over the students who have both scores: 1 is in step, and 0 is unrelated.")
+    show.chart(square(names, related), "correlations", "Correlations between components")
+    st.subheader("Any pair", anchor=False)
+    first, second = choose_pair(analysis, "Across", "Up", key="scatter")
+    show.note(relationship(names[first], names[second], float(related[first, second])), "strong")
+    drawn = scatter(analysis, rows, first, second, hidden=library.visit.hide_names)
+    show.chart(drawn, "scatter", "A dot for each student's two scores")

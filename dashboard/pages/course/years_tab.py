@@ -1,0 +1,45 @@
+"""This course over the years."""
+
+import streamlit as st
+
+from dashboard.department.summaries import summaries
+from dashboard.pages.kit import show
+from dashboard.pages.state.screen import Library
+from dashboard.pages.state.visit import kept
+from dashboard.presentation.domination.domination_tables import overview
+from dashboard.presentation.kit.listing import Listing
+from dashboard.presentation.results.result_figures import years
+from dashboard.presentation.results.result_sentences import over_the_years
+from dashboard.presentation.results.result_tables import means_by_year
+from engine.domination.analysis import Analysis
+from engine.results.statistics import summarise
+from engine.results.totals import compute_totals
+
+_YEARS_DRAWN = 8
+_COMPONENTS_AT_FIRST = 14
+
+
+def view(library: Library, analysis: Analysis) -> None:
+    keys = library.years_of(library.chosen_key[0])
+    found = summaries(library, library.visit.settings, keys)
+    show.note(over_the_years(found), "strong")
+    if len(keys) < 2:
+        return
+    show.table(Listing(*overview(found).columns[1:]))
+
+    up_to = max(keys.index(library.chosen_key) + 1, _YEARS_DRAWN)
+    analyses = [library.analysis(key) for key in keys[:up_to][-_YEARS_DRAWN:]]
+    by_year = {each.cohort.year or "No year": summarise(each, compute_totals(each))[:-1] for each in analyses}
+    names = list(
+        {name.casefold(): name for each in (analysis, *analyses) for name in each.table.names}.values()
+    )
+    st.subheader("Each component, year by year", anchor=False)
+    shown = st.multiselect(
+        "Components", names, names[:_COMPONENTS_AT_FIRST], **kept(f"years {analysis.digest}")
+    )
+    show.chart(years(by_year, shown), "years", "Each component's spread in each year")
+    show.caption(
+        "Components match by name. To match two that were named differently, rename one on the Data page."
+    )
+    st.subheader("Mean scores", anchor=False)
+    show.table(means_by_year(found))

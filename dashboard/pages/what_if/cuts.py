@@ -1,0 +1,120 @@
+"""Setting the scenario's cuts: by preset, by slider or typed."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import streamlit as st
+
+from dashboard.pages.kit import show
+from dashboard.pages.kit.sliders import live_sliders, moves_so_far
+from dashboard.pages.state.visit import Visit, bound
+from dashboard.presentation.what_if.scenario_sentences import cuts as cuts_in_words
+from data.language.text import tidy
+from engine.domination.analysis import Analysis
+from engine.model.binning import MOST_CATEGORIES, PRESETS, Binning, equal_frequency, equal_width, read_cuts
+from engine.model.errors import InputError
+from engine.model.settings import Settings
+
+_EQUAL_WIDTH, _EQUAL_FREQUENCY = "Equal width", "Equal frequency"
+_SLIDERS = "Cut"
+_INVALID, _LAST_PRESET = "invalid cuts", "last preset"
+
+
+@dataclass(frozen=True)
+class _Entered:
+    """What was entered. With a `problem`, it stays on screen while the last valid `scenario` stays in use."""
+
+    scenario: Settings
+    component: str | None
+    cuts: str
+    names: str
+    problem: str = ""
+
+
+def view(visit: Visit, scenario: Analysis, component: str | None) -> None:
+    """`component` is the one whose cuts are being set, or None for all."""
+    _presets(visit, scenario, component)
+    _by_hand(visit, component)
+    if component in dict(visit.scenario.overrides):
+        shared = visit.scenario.without_override(component)
+        st.button("Use the shared cuts here", on_click=setattr, args=(visit, "scenario", shared))
+
+
+def forget_invalid() -> None:
+    st.session_state.pop(_INVALID, None)
+
+
+def _use(visit: Visit, component: str | None, binning: Binning) -> None:
+    visit.scenario = visit.scenario.with_binning(binning, component=component)
+    forget_invalid()
+
+
+def _presets(visit: Visit, scenario: Analysis, component: str | None) -> None:
+    binning = visit.scenario.binning_of(component)
+    last_name, last_binning = st.session_state.get(_LAST_PRESET, (None, None))
+    preset = next((name for name, each in PRESETS.items() if each == binning), None)
+    preset = last_name if last_binning == binning else preset
+
+    def start_from(name: str | None, categories: int = len(binning.cuts) + 1) -> None:
+        columns = [n for n, each in enumerate(scenario.table.names) if component in (None, each)]
+        with visit.reporting_problems():
+            if name == _EQUAL_FREQUENCY:
+                _use(
+                    visit, component, equal_frequency(scenario.scores.values[:, columns].ravel(), categories)
+                )
+            elif name:
+                _use(visit, component, PRESETS.get(name) or equal_width(categories))
+            st.session_state[_LAST_PRESET] = name, visit.scenario.binning_of(component)
+
+    def spread(categories: int) -> None:
+        start_from(_EQUAL_FREQUENCY if preset == _EQUAL_FREQUENCY else _EQUAL_WIDTH, categories)
+
+    left, right = st.columns([3, 2])
+    presets = [*PRESETS, _EQUAL_WIDTH, _EQUAL_FREQUENCY]
+    left.selectbox(
+        "Preset",
+        presets,
+        None,
+        placeholder="Your own",
+        **bound(f"preset {moves_so_far(_SLIDERS)}", preset, start_from),
+    )
+    right.selectbox(
+        "No. of categories", range(2, MOST_CATEGORIES + 1), **bound("count", len(binning.cuts) + 1, spread)
+    )
+
+
+def _by_hand(visit: Visit, component: str | None) -> None:
+    binning, entered = visit.scenario.binning_of(component), st.session_state.get(_INVALID)
+    if entered is None or (entered.scenario, entered.component) != (visit.scenario, component):
+        entered = _Entered(visit.scenario, component, cuts_in_words(binning), ", ".join(binning.names))
+
+    def enter(cuts: str = entered.cuts, names: str | None = None) -> None:
+        try:
+            numbers = read_cuts(cuts)
+            if names is None and len(_names(entered.names)) != len(numbers) + 1:
+                names = ""  # Names outlast a moved cut, but not a change in the number of categories.
+            _use(visit, component, Binning(numbers, _names(entered.names if names is None else names)))
+        except InputError as error:
+            kept_names = entered.names if names is None else names
+            st.session_state[_INVALID] = _Entered(visit.scenario, component, cuts, kept_names, str(error))
+
+    shown = binning.cuts
+    with suppress(InputError):
+        typed = read_cuts(entered.cuts)
+        shown = typed if len(typed) == len(shown) and all(0 <= cut <= 100 for cut in typed) else shown
+    live_sliders(_SLIDERS, shown, lambda values: enter(", ".join(f"{value:g}" for value in values)))
+    with st.container():
+        st.text_input(
+            "Cuts",
+            help="A category starts at its cut.",
+            **bound(f"typed cuts {moves_so_far(_SLIDERS)}", entered.cuts, enter),
+        )
+        if entered.problem:
+            show.note(f"{entered.problem} Until then, the last valid cuts are used.", "problem")
+    names = bound("typed names", entered.names, lambda text: enter(names=text))
+    st.text_input("Names, lowest first", placeholder="Fail, Pass, Merit…", **names)
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(tidy(name) for name in re.split("[,;]", text) if tidy(name))

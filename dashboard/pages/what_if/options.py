@@ -1,0 +1,40 @@
+"""The rest of a scenario: rounding, absent scores, and which components take part."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from dashboard.pages.state.visit import Visit, bound
+from dashboard.presentation.what_if.scenario_sentences import ABSENT_SCORES
+from engine.domination.analysis import Analysis
+from engine.model.settings import Missing
+
+
+def view(visit: Visit, scenario: Analysis) -> None:
+    settings = visit.scenario
+
+    def change(**fields: Any) -> None:
+        visit.scenario = replace(visit.scenario, **fields)
+
+    def take_part(names: list[str]) -> None:
+        added, removed = set(names) - set(scenario.table.names), set(scenario.table.names) - set(names)
+        change(
+            excluded=tuple(sorted((set(settings.excluded) | (removed - set(settings.included))) - added)),
+            included=tuple(sorted((set(settings.included) | (added - set(settings.excluded))) - removed)),
+        )
+
+    more = st.expander("Rounding, absences and components", key="more options", on_change="rerun")
+    if not more.open:  # Every widget, even out of sight, slows the redraw during a drag.
+        return
+    with more:
+        st.toggle(
+            "Round scores first (halves up)",
+            **bound("round", settings.round_scores, lambda on: change(round_scores=on)),
+        )
+        missing = bound("missing", settings.missing, lambda how: change(missing=Missing(how)))
+        st.radio("Absent scores", list(Missing), format_func=ABSENT_SCORES.__getitem__, **missing)
+        offered = [each.name for each in scenario.cohort.components if not each.switched_off]
+        st.multiselect(
+            "Components that take part", offered, **bound("take part", list(scenario.table.names), take_part)
+        )

@@ -1,0 +1,1 @@
+"""Which component dominates, and whether to believe it."""

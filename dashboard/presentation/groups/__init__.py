@@ -1,0 +1,1 @@
+"""Groups and lists of students."""

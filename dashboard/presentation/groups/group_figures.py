@@ -1,0 +1,181 @@
+"""The linked views of a grouping. Each dot carries its student's row, so that selections can be read back."""
+
+from typing import Any
+
+import numpy as np
+
+from dashboard.presentation.groups.grouping import Grouping
+from dashboard.presentation.kit.palette import CONTRAST, GREY, GROUPS, category_colours
+from dashboard.presentation.kit.plotting import (
+    FAINT,
+    Figure,
+    Trace,
+    figure,
+    height_for,
+    literal,
+    literals,
+    named_axis,
+    steps,
+)
+from dashboard.presentation.results.result_figures import scatter_type
+from dashboard.presentation.results.result_sentences import map_axis
+from engine.groups.student_map import map_students
+from engine.numeric.arrays import Floats, Ints, known_mean
+from engine.numeric.sampling import SEED, at_most
+
+MOST_IN_HEAT_MAP = 3_000
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
+_NO_SCORE_AT = -12
+
+
+def cluster_colours(grouping: Grouping) -> list[str]:
+    if grouping.component is None:
+        return [GROUPS[number % len(GROUPS)] for number in range(len(grouping.labels))]
+    colours = category_colours(len(grouping.analysis.table.labels[grouping.component]) - 1)
+    return [colours[rule[0].codes[0]] for rule in grouping.clustering.rules]
+
+
+def _dots(grouping: Grouping, x: Floats, y: Floats, selected: Ints | None, hidden: bool) -> list[Trace]:
+    names = np.array(literals(grouping.analysis.student_labels(hidden=hidden)), dtype=object)
+    traces = []
+    for number, colour in enumerate(cluster_colours(grouping)):
+        rows = grouping.clustering.members(number)
+        marker = {
+            "color": colour,
+            "symbol": _SYMBOLS[number % len(_SYMBOLS)],
+            "size": 9 if len(x) < 300 else 5,
+        }
+        traces.append(
+            {
+                "type": scatter_type(len(x)),
+                "mode": "markers",
+                "name": literal(grouping.axis_labels[number]),
+                "x": x[rows],
+                "y": y[rows],
+                "customdata": rows[:, None].tolist(),
+                "hovertext": names[rows],
+                "hoverinfo": "text",
+                "marker": marker | {"opacity": 0.85, "line": {"width": 0.5, "color": GREY}},
+                "selectedpoints": None
+                if selected is None
+                else np.flatnonzero(np.isin(rows, selected)).tolist(),
+            }
+        )
+    return traces
+
+
+def dots_by_cluster(grouping: Grouping, selected: Ints | None, *, hidden: bool, lasso: bool) -> Figure:
+    membership = grouping.clustering.membership
+    jitter = np.random.default_rng(SEED).uniform(-0.33, 0.33, len(membership))
+    means = known_mean(grouping.analysis.scores.values, axis=1)
+    return figure(
+        _dots(grouping, means, membership + jitter, selected, hidden),
+        height=_height(grouping),
+        xaxis={"title": "Mean of the student's scores", "showgrid": True},
+        yaxis=named_axis(grouping.axis_labels, downwards=True),
+        showlegend=False,
+        dragmode="lasso" if lasso else "pan",
+    )
+
+
+def student_map(grouping: Grouping, selected: Ints | None, *, hidden: bool, lasso: bool) -> Figure:
+    points = map_students(grouping.analysis.scores)
+    across = literal(map_axis(grouping.analysis, points.contrasted))
+    return figure(
+        _dots(grouping, points.contrast, points.level, selected, hidden),
+        height=_height(grouping),
+        xaxis={"title": {"text": across, "font": {"size": 12}}, "zeroline": True},
+        yaxis={"title": "Points above the cohort's average"},
+        showlegend=len(grouping.labels) <= 13,
+        dragmode="lasso" if lasso else "pan",
+    )
+
+
+def _height(grouping: Grouping) -> int:
+    return height_for(len(grouping.labels), each=20, least=380)
+
+
+def profiles(grouping: Grouping, selected: Ints | None) -> Figure:
+    scores = grouping.analysis.scores
+
+    def line(name: str, means: Floats, style: dict[str, Any], symbol: str) -> Trace:
+        return {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": literal(name),
+            "y": means,
+            "line": style,
+            "marker": {"symbol": symbol, "size": 8},
+            "hovertemplate": "%{y:.1f}",
+        }
+
+    each = zip(
+        grouping.axis_labels, grouping.clustering.profiles(scores), cluster_colours(grouping), strict=True
+    )
+    traces = [
+        line(label, means, {"color": colour}, _SYMBOLS[n % len(_SYMBOLS)])
+        | {"opacity": 1 if selected is None else 0.35}
+        for n, (label, means, colour) in enumerate(each)
+    ]
+    traces.append(
+        line(
+            "Whole cohort", known_mean(scores.values, axis=0), {"color": GREY, "dash": "dash"}, "circle-open"
+        )
+    )
+    if selected is not None and len(selected):
+        traces.append(
+            line(
+                "Selected",
+                known_mean(scores.values[selected], axis=0),
+                {"color": CONTRAST, "width": 4},
+                "star",
+            )
+        )
+    return figure(
+        traces, height=380, xaxis=named_axis(grouping.analysis.table.names), yaxis={"title": "Mean score"}
+    )
+
+
+def heat_map(grouping: Grouping, *, hidden: bool) -> Figure:
+    analysis, binning = grouping.analysis, grouping.analysis.settings.binning
+    rows = at_most(np.arange(len(analysis.table)), MOST_IN_HEAT_MAP)
+    level = known_mean(analysis.scores.values[rows], axis=1)
+    rows = rows[np.lexsort((level, grouping.clustering.membership[rows]))]
+    sizes = np.bincount(grouping.clustering.membership[rows], minlength=len(grouping.labels))
+    ends = np.cumsum(sizes) - 0.5
+    labelled = np.flatnonzero(sizes >= len(rows) / 45)  # The labels of thinner bands would overlap.
+    edges = np.array([_NO_SCORE_AT, 0, *binning.cuts, 101]) - 1e-6
+    labels, scores = analysis.student_labels(hidden=hidden), analysis.scores.values[rows]
+    cells = {
+        "type": "heatmap",
+        "z": np.nan_to_num(scores, nan=_NO_SCORE_AT),
+        "y": literals(labels[row] for row in rows),
+        "text": np.where(np.isnan(scores), "No score", np.char.mod("%.4g", scores)).tolist(),
+        "hovertemplate": "%{y}<br>%{x}: %{text}<extra></extra>",
+        "zmin": edges[0],
+        "zmax": edges[-1],
+        "colorscale": steps(category_colours(len(binning.cuts) + 1), edges.tolist()),
+        "colorbar": {
+            "tickvals": (edges[:-1] + edges[1:]) / 2,
+            "ticktext": literals(binning.labels),
+            "thickness": 14,
+        },
+        "xgap": 1,
+    }
+    across = {"type": "line", "x0": 0, "x1": 1, "xref": "paper"}
+    return figure(
+        [cells],
+        height=520,
+        xaxis=named_axis(analysis.table.names, side="top", length=24),
+        yaxis={
+            "type": "category",
+            "autorange": "reversed",
+            "tickvals": (ends - sizes / 2)[labelled].round(),
+            "ticktext": literals(grouping.axis_labels[each] for each in labelled),
+            "automargin": True,
+            "gridcolor": FAINT,
+        },
+        shapes=[
+            {**across, "y0": end, "y1": end, "line": {"color": "white", "width": 2}} for end in ends[:-1]
+        ],
+    )

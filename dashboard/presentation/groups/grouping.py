@@ -1,0 +1,75 @@
+"""A clustering together with its labels and the reason for it, however it was made."""
+
+from dataclasses import dataclass
+
+from dashboard.presentation.groups import group_sentences
+from data.language.text import shorten
+from engine.domination.analysis import Analysis
+from engine.groups.clusterers import cluster
+from engine.groups.clustering import Clustering, clusters_of
+from engine.groups.rule_tree import grow_rule_tree
+from engine.numeric.arrays import known_mean
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """`component` is set when the clusters are that component's categories."""
+
+    analysis: Analysis
+    clustering: Clustering
+    labels: tuple[str, ...]
+    explanation: str
+    component: int | None = None
+
+    @property
+    def short_labels(self) -> tuple[str, ...]:
+        """Rules are too long for an axis, so there they go by number."""
+        numbered = self.component is None and len(self.clustering.rules) > 1
+        return tuple(f"Group {n + 1}" for n in range(len(self.labels))) if numbered else self.labels
+
+    @property
+    def axis_labels(self) -> tuple[str, ...]:
+        name = self.analysis.name(self.component) or ""
+        return tuple(label.replace(name, shorten(name, 14), 1) for label in self.short_labels)
+
+    @property
+    def descriptions(self) -> list[str]:
+        scores, clustering = self.analysis.scores, self.clustering
+        overall = known_mean(scores.values, axis=0)
+        return [
+            group_sentences.describe(
+                self.analysis.table.names,
+                profile - overall,
+                int(clustering.sizes[each]),
+                1 - float(scores.known[clustering.members(each)].mean()),
+            )
+            for each, profile in enumerate(clustering.profiles(scores))
+        ]
+
+
+def by_component(analysis: Analysis, component: int | None) -> Grouping:
+    clustering = clusters_of(analysis.table, component)
+    explanation = group_sentences.split_on(analysis, component, len(clustering))
+    return Grouping(analysis, clustering, _rules(analysis, clustering), explanation, component)
+
+
+def by_rules(analysis: Analysis, groups: int) -> Grouping:
+    clustering = grow_rule_tree(analysis.table, groups)
+    explanation = group_sentences.split_by_rules(analysis, groups, len(clustering))
+    return Grouping(analysis, clustering, _rules(analysis, clustering), explanation)
+
+
+def by_method(analysis: Analysis, method: str, groups: int) -> Grouping:
+    clustering = cluster(analysis.table, method, groups)
+    labels = tuple(f"Cluster {number + 1}" for number in range(len(clustering)))
+    return Grouping(
+        analysis, clustering, labels, group_sentences.split_by_method(method, groups, len(clustering))
+    )
+
+
+def usual_grouping(analysis: Analysis, groups: int | None = None) -> Grouping:
+    return by_component(analysis, analysis.split_on) if groups is None else by_rules(analysis, groups)
+
+
+def _rules(analysis: Analysis, clustering: Clustering) -> tuple[str, ...]:
+    return tuple(group_sentences.rule(analysis, rule) for rule in clustering.rules)

@@ -1,0 +1,125 @@
+"""Trees drawn from left to right, which leaves room for their conditions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from dashboard.presentation.groups import group_sentences
+from dashboard.presentation.groups.group_figures import cluster_colours
+from dashboard.presentation.groups.grouping import Grouping
+from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY
+from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.plotting import FAINT, Figure, figure, height_for, literal
+from dashboard.presentation.warning.warning_sentences import span
+from data.language.text import shorten
+from engine.warning.decision_tree import EarlyWarning, Node, Range
+
+
+@dataclass
+class _Branch:
+    """`clusters` are those at or beyond it, which a click on it selects."""
+
+    condition: str
+    detail: str
+    colour: str = GREY
+    clusters: list[int] = field(default_factory=list)
+    children: list["_Branch"] = field(default_factory=list)
+    component: str = ""
+
+    @property
+    def leaves(self) -> int:
+        return sum(child.leaves for child in self.children) or 1
+
+    def label(self, length: int) -> str:
+        """It is the component's name that gives way, never the scores."""
+        room = max(length - len(self.condition) + len(self.component), 6)
+        return self.condition.replace(self.component, shorten(self.component, room), 1)
+
+
+def cluster_tree(grouping: Grouping) -> Figure:
+    rules, sizes, colours = grouping.clustering.rules, grouping.clustering.sizes, cluster_colours(grouping)
+
+    def grow(condition: str, members: list[int], depth: int) -> _Branch:
+        branch = _Branch(condition, counted(int(sizes[members].sum()), "student"), clusters=members)
+        if len(members) == 1:
+            short = grouping.short_labels[members[0]]
+            branch.colour = colours[members[0]]
+            branch.detail = branch.detail if short == condition else f"{short}: {branch.detail}"
+        elif not rules:
+            branch.children = [grow(grouping.labels[each], [each], 1) for each in members]
+        else:
+            for met in dict.fromkeys(rules[each][depth] for each in members):
+                beyond = [each for each in members if rules[each][depth] == met]
+                branch.children.append(
+                    grow(group_sentences.condition(grouping.analysis, met), beyond, depth + 1)
+                )
+                branch.children[-1].component = grouping.analysis.table.names[met.component]
+        return branch
+
+    return _draw(grow("Everyone", list(range(len(sizes))), 0))
+
+
+def warning_tree(warning: EarlyWarning) -> Figure:
+    flagged = [leaf.node for leaf in warning.leaves if leaf.flagged]
+
+    def grow(condition: str, node: Node, ranges: dict[str, Range]) -> _Branch:
+        detail = f"{node.risk:.0%} of {node.students:,} struggled"
+        if not node.branches:
+            is_flagged = any(node is each for each in flagged)
+            return _Branch(condition, detail + ": flagged" * is_flagged, CONTRAST if is_flagged else ACCENT)
+        children = [
+            grow(span(side), child, {**ranges, node.component: side}) for side, child in node.sides(ranges)
+        ]
+        return _Branch(
+            condition, detail, children=[replace(each, component=node.component) for each in children]
+        )
+
+    return _draw(grow("Everyone", warning.tree, {}))
+
+
+def _placed(branch: _Branch, depth: int, top: int) -> Iterator[tuple[_Branch, int, float]]:
+    yield branch, depth, top + (branch.leaves - 1) / 2
+    for child in branch.children:
+        yield from _placed(child, depth + 1, top)
+        top += child.leaves
+
+
+def _draw(root: _Branch) -> Figure:
+    placed = list(_placed(root, 0, 0))
+    row_of = {id(branch): row for branch, _, row in placed}
+    deepest = max(depth for _, depth, _ in placed)
+    longest = max(130 // (deepest + 1), 14)
+    # Each branch runs along under its own label, and then forks.
+    elbows = [
+        point
+        for branch, x, y in placed
+        for child in branch.children
+        for point in (
+            (x, y),
+            (x + 0.9, y),
+            (x + 0.9, row_of[id(child)]),
+            (x + 1, row_of[id(child)]),
+            (None, None),
+        )
+    ]
+    lines = {"type": "scatter", "mode": "lines", "line": {"color": FAINT}, "hoverinfo": "skip"}
+    nodes = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": [depth for _, depth, _ in placed],
+        "y": [row for _, _, row in placed],
+        "marker": {"size": 18, "color": [branch.colour for branch, _, _ in placed]},
+        "text": [f" <b>{literal(b.label(longest))}</b><br> {b.detail}" for b, _, _ in placed],
+        "textposition": ["top right" if branch.children else "middle right" for branch, _, _ in placed],
+        "textfont": {"size": 12 if deepest < 6 else 10},
+        "hovertext": [literal(branch.condition) for branch, _, _ in placed],
+        "hoverinfo": "text",
+        "customdata": [branch.clusters for branch, _, _ in placed],
+    }
+    return figure(
+        [lines | {"x": [x for x, _ in elbows], "y": [y for _, y in elbows]}, nodes],
+        height=height_for(root.leaves - 1, each=48, least=120),
+        xaxis={"visible": False, "range": [-0.04 * (deepest + 1), deepest + 1.1], "fixedrange": True},
+        yaxis={"visible": False, "range": [root.leaves - 0.4, -0.8], "fixedrange": True},
+        showlegend=False,
+        dragmode="pan",
+    )

@@ -1,0 +1,1 @@
+"""Uploads, saving, and the history of changes."""

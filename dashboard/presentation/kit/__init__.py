@@ -1,0 +1,1 @@
+"""What every subject shares: rounding, phrases, listings, plotting and colours."""

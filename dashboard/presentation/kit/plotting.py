@@ -1,0 +1,77 @@
+"""Plotly figures. They only draw results.
+
+Plotly reads tags in any text and expands `%{…}` in templates, so users' text goes through `literal`, and
+never into a template.
+"""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from data.language.text import shorten
+
+Figure = Any  # Plotly has no type annotations.
+Trace = dict[str, Any]
+
+FAINT = "rgba(128, 128, 128, 0.35)"
+
+
+def literal(text: str) -> str:
+    return html.escape(text, quote=False)
+
+
+def literals(texts: Iterable[str]) -> list[str]:
+    return [literal(text) for text in texts]
+
+
+def named_axis(
+    names: Sequence[str], *, downwards: bool = False, length: int = 28, **more: Any
+) -> dict[str, Any]:
+    """Positions 0, 1, 2… under names, which may look like numbers or be the same once shortened."""
+    ends = [-0.5, len(names) - 0.5]
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(_short_name(name, length)) for name in names],
+        "range": ends[::-1] if downwards else ends,
+        "showgrid": False,
+        "zeroline": False,
+        "automargin": True,
+        **more,
+    }
+
+
+def _short_name(name: str, length: int) -> str:
+    """A number at the end is kept, since it is what tells "Weekly reading quiz 7" from the others."""
+    start, _, last = name.rpartition(" ")
+    if len(name) > length and start and len(last) <= 6 and any(map(str.isdigit, last)):
+        return f"{shorten(start, length - len(last) - 1)} {last}"
+    return shorten(name, length)
+
+
+def height_for(rows: int, *, each: int = 26, least: int = 240) -> int:
+    return max(least, 100 + each * rows)
+
+
+def figure(traces: Sequence[Trace], *, height: int, **layout: Any) -> Figure:
+    usual = {
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 30, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "dragmode": False,
+    }
+    return go.Figure(list(traces), usual | layout)
+
+
+def line_at(x: float, colour: str, *, dash: str = "solid", width: float = 2) -> dict[str, Any]:
+    line = {"color": colour, "dash": dash, "width": width}
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}
+
+
+def steps(colours: Sequence[str], edges: Sequence[float]) -> list[tuple[float, str]]:
+    """A colour scale that is flat between `edges`, of which there is one more than there are colours."""
+    span = edges[-1] - edges[0]
+    return [
+        ((edges[n + side] - edges[0]) / span, colour) for n, colour in enumerate(colours) for side in (0, 1)
+    ]

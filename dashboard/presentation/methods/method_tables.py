@@ -1,0 +1,114 @@
+"""The methods side by side."""
+
+from collections.abc import Iterable
+
+from dashboard.presentation.kit.listing import COUNT, FIGURE, SCORE, SHARE, Column, Listing, square
+from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.methods import method_sentences
+from engine.domination.table import Table
+from engine.groups.associations import Association
+from engine.groups.classification import Classification
+from engine.groups.comparison import ClustererResult, SelectorResult, mutual_agreement
+from engine.groups.quality import ClassMatch
+from engine.warning.decision_tree import EarlyWarning
+
+RULES_SHOWN = 25
+_RANKS_SHOWN = 6
+
+
+def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
+    def pick(result: SelectorResult) -> str | None:
+        ranking = result.ranking
+        ties = [table.names[each] for each in ranking.tied_with]
+        how = "close behind:" if result is results.get("Separation") else "tied with"
+        beside = f" ({how} {joined(ties, most=3)})"
+        return None if ranking.pick is None else table.names[ranking.pick] + beside * bool(ties)
+
+    def order(result: SelectorResult) -> str | None:
+        if (
+            len({result.ranking.values[each] for each in result.ranking.order}) < 2
+            and result.ranking.pick is None
+        ):
+            return None
+        best = result.ranking.order[:_RANKS_SHOWN]
+        ranked = ", ".join(f"{table.names[each]} {round(result.ranking.values[each], 2):g}" for each in best)
+        return ranked + ", …" * (len(result.ranking.order) > len(best))
+
+    return Listing(
+        Column("Method", results),
+        Column("Pick", map(pick, results.values())),
+        Column("Ranking, best first", map(order, results.values())),
+        Column("Time (ms)", (1000 * result.seconds for result in results.values()), SCORE),
+        *_against_classes(result.match for result in results.values())[:2],
+    )
+
+
+def clusterers(results: dict[str, ClustererResult]) -> Listing:
+    return Listing(
+        Column("Method", results),
+        Column("Clusters", (len(result.clustering) for result in results.values()), COUNT),
+        Column("Smallest", (int(result.clustering.sizes.min()) for result in results.values()), COUNT),
+        Column("Silhouette", (result.silhouette for result in results.values()), FIGURE),
+        *_against_classes(result.match for result in results.values()),
+    )
+
+
+def _against_classes(matches: Iterable[ClassMatch | None]) -> list[Column]:
+    matches = list(matches)
+    measures = {
+        "Purity": "purity",
+        "Accuracy": "accuracy",
+        "Entropy": "entropy",
+        "Adjusted Rand": "adjusted_rand",
+    }
+    columns = [
+        Column(name, (m and getattr(m, field) for m in matches), FIGURE) for name, field in measures.items()
+    ]
+    return columns if any(matches) else []
+
+
+def agreement(results: dict[str, ClustererResult]) -> Listing:
+    return square("Agreement", results, mutual_agreement(results))
+
+
+def classifications(results: list[Classification]) -> Listing:
+    measures = {
+        "Accuracy": "accuracy",
+        "Kappa": "kappa",
+        "Precision": "precision",
+        "Recall": "recall",
+        "F-measure": "f_measure",
+    }
+    return Listing(
+        Column("Method", (each.method for each in results)),
+        Column(
+            "Columns",
+            (
+                f"{each.columns:g}, chosen by a tree" if each.reduced else f"All {each.columns:g}"
+                for each in results
+            ),
+        ),
+        *(
+            Column(name, (getattr(each, field) for each in results), ".3f")
+            for name, field in measures.items()
+        ),
+    )
+
+
+def associations(table: Table, rules: list[Association]) -> Listing:
+    return Listing(
+        Column("Rule", (method_sentences.association(table, rule) for rule in rules)),
+        Column("Holds for", (f"{rule.students:,} of {rule.covered:,}" for rule in rules)),
+        Column("Support", (rule.support for rule in rules), SHARE),
+        Column("Confidence", (rule.confidence for rule in rules), SHARE),
+        Column("Lift", (rule.lift for rule in rules), SCORE),
+    )
+
+
+def warning_against_a_guess(warning: EarlyWarning) -> Listing:
+    return Listing(
+        Column("Method", ["The tree", "Flagging everyone"]),
+        Column("Precision", [warning.precision, warning.tree.risk], SHARE),
+        Column("Recall", [warning.recall, 1], SHARE),
+        Column("AUC", [warning.auc, 0.5], FIGURE),
+    )

@@ -1,0 +1,1 @@
+"""Files for other programs: long CSV and the template."""

@@ -1,0 +1,1 @@
+"""From a layout to cohorts, or to questions. `files.read_files` is the way in."""

@@ -1,0 +1,133 @@
+"""One cohort's score cells in a single form, whether the sheet is wide or long."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from data.extraction.labels import labels_in
+from data.extraction.problems import Question, Remarks, first_few
+from data.formats.cells import Kind
+from data.formats.grid import Grid
+from data.language import vocabulary
+from data.language.text import squash
+from data.layout.headings import names_a_total
+from data.layout.sheet_layout import Answers, Layout, Role
+from engine.numeric.arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Stated:
+    """What the sheet says about a component."""
+
+    name: str
+    weight: float | None
+    marked_out_of: float | None = None
+    switched_off: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Entries:
+    """Parallel arrays with an element per cell. `students` are positions among the cohort's rows,
+    `components` index `stated`, and `maxima` is NaN where the sheet gives none."""
+
+    stated: list[Stated]
+    students: Ints
+    components: Ints
+    rows: Ints
+    columns: Ints
+    kinds: Ints
+    values: Floats
+    maxima: Floats
+
+
+class WideSheet:
+    """A row per student."""
+
+    def __init__(self, grid: Grid, layout: Layout) -> None:
+        self._grid, self._layout = grid, layout
+
+    def entries(self, rows: Ints) -> Entries:
+        grid, columns = self._grid, self._layout.having(Role.SCORES)
+        columns.sort(key=lambda column: column.index)
+        if len(rows) < len(self._layout.rows):  # Cohorts that share a sheet need not share its components.
+            columns = [c for c in columns if grid.columns[c.index].filled[rows].any()] or columns
+        maxima = np.empty((len(rows), len(columns)))
+        for position, column in enumerate(columns):
+            maxima[:, position] = column.maximum or np.nan
+            if column.maximum_column is not None:
+                own = grid.numbers(column.maximum_column).values[rows]
+                maxima[own > 0, position] = own[own > 0]
+        return Entries(
+            stated=[Stated(column.name, column.weight) for column in columns],
+            students=np.repeat(np.arange(len(rows)), len(columns)),
+            components=np.tile(np.arange(len(columns)), len(rows)),
+            rows=np.repeat(rows, len(columns)),
+            columns=np.tile([column.index for column in columns], len(rows)),
+            kinds=np.column_stack([grid.numbers(column.index).kinds[rows] for column in columns]).ravel(),
+            values=np.column_stack([grid.numbers(column.index).values[rows] for column in columns]).ravel(),
+            maxima=maxima.ravel(),
+        )
+
+
+class LongSheet:
+    """A row per score."""
+
+    def __init__(self, grid: Grid, layout: Layout, answers: Answers, remarks: Remarks) -> None:
+        self._grid, self._layout = grid, layout
+        self._score = layout.having(Role.SCORE)[0]
+        self._names = labels_in(grid, layout, layout.first(Role.COMPONENT))
+        self._excused, self._switched_off = self._flags(Role.EXCUSED), self._flags(Role.SWITCHED_OFF)
+        for row in first_few(self._names.blank(layout.rows)):
+            remarks.ask(
+                Question.FILE, f"row {row + 1}", "This row names no component. Add one or delete the row."
+            )
+
+        # An export states for each component whether it is on, so a "Total" in it was put there on purpose.
+        deliberate = layout.first(Role.SWITCHED_OFF) is not None
+        self._wanted = np.ones(len(self._names.texts), dtype=bool)
+        for code, name in enumerate(self._names.texts):
+            if answers.components or not name:
+                self._wanted[code] = answers.asks_for(name)
+            elif not deliberate and names_a_total(name):
+                self._wanted[code] = False
+                remarks.note(f"Left out, as a total: {name}.")
+
+    def _flags(self, role: Role) -> Flags:
+        if (column := self._layout.first(role)) is None:
+            return np.zeros(self._grid.height, dtype=bool)
+        return self._grid.columns[column].map_text(lambda text: squash(text) in vocabulary.YES, bool)
+
+    def _numbers(self, role: Role, rows: Ints) -> Floats:
+        column = self._layout.first(role)
+        return np.full(len(rows), np.nan) if column is None else self._grid.numbers(column).values[rows]
+
+    def _per_component(self, role: Role, rows: Ints, components: Ints, count: int) -> list[float | None]:
+        found = np.full(count, np.nan)
+        if self._layout.first(role) is not None:
+            np.fmax.at(found, components, self._numbers(role, rows))
+        return [number if number >= 0 else None for number in found.tolist()]
+
+    def entries(self, rows: Ints) -> Entries:
+        students = np.flatnonzero(self._wanted[self._names.codes[rows]])
+        rows = rows[students]
+        components, first_rows = self._names.number(rows)
+        stated = zip(
+            self._names.at(first_rows),
+            self._per_component(Role.WEIGHT, rows, components, len(first_rows)),
+            self._per_component(Role.MARKED_OUT_OF, rows, components, len(first_rows)),
+            self._switched_off[first_rows].tolist(),
+            strict=True,
+        )
+        scores = self._grid.numbers(self._score.index)
+        kinds, values, maxima = scores.kinds[rows], scores.values[rows], self._numbers(Role.MAXIMUM, rows)
+        kinds[self._excused[rows] & np.isnan(values)] = Kind.EXCUSED
+        return Entries(
+            stated=[Stated(*each) for each in stated],
+            students=students,
+            components=components,
+            rows=rows,
+            columns=np.full(len(rows), self._score.index),
+            kinds=kinds,
+            values=values,
+            maxima=np.where(maxima > 0, maxima, self._score.maximum or np.nan),
+        )

@@ -1,0 +1,90 @@
+"""The one reader, for the upload box and the command line alike."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from data.extraction.problems import Problem, Question, ReadError
+from data.extraction.sheets import SheetReading, holds_a_table, read_sheet
+from data.formats.grid import Grid
+from data.formats.readers import read_grids
+from data.joining.merging import combine
+from data.language.text import identity
+from data.layout.sheet_layout import Answers
+from engine.model.cohort import Cohort
+from engine.model.errors import InputError
+
+
+@dataclass(frozen=True)
+class Reading:
+    cohorts: tuple[Cohort, ...]
+    notes: tuple[str, ...]
+
+
+def read_sheets(
+    file_name: str, grids: Sequence[Grid], answers_for: Callable[[int], Answers]
+) -> list[SheetReading]:
+    """Every sheet of one file; `answers_for` is given the position of each."""
+    several = len(grids) > 1 and sum(holds_a_table(grid, answers_for(n)) for n, grid in enumerate(grids)) > 1
+    return [
+        read_sheet(grid, answers_for(position), file_name=file_name, one_of_several=several)
+        for position, grid in enumerate(grids)
+    ]
+
+
+def tables_among(sheets: list[SheetReading]) -> list[SheetReading]:
+    """Sheets of notes are passed over, unless there is nothing else; then their problems say why."""
+    return [sheet for sheet in sheets if sheet.is_table] or sheets
+
+
+def read_files(files: Iterable[tuple[str, bytes]], answers: Answers | None = None) -> Reading:
+    """Read (name, content) pairs, joining the parts of any cohort. Raises all their problems together."""
+    given = answers or Answers()
+    cohorts: list[Cohort] = []
+    notes: list[str] = []
+    problems: list[Problem] = []
+    for name, content in files:
+        try:
+            sheets = read_sheets(name, read_grids(content), lambda _: given)
+        except InputError as error:
+            problems.append(Problem(Question.FILE, name, "", str(error)))
+            continue
+        tables = tables_among(sheets)
+        notes += [
+            f"{sheet.source}: Skipped, as it holds no table of scores."
+            for sheet in sheets
+            if sheet not in tables
+        ]
+        for sheet in tables:
+            cohorts += sheet.cohorts
+            problems += sheet.problems
+            notes += [f"{sheet.source}: {note}" for note in sheet.notes]
+    if problems:
+        raise ReadError(problems)
+    _check_names_were_found(given, cohorts)
+    joined, joining_notes = combine(cohorts, duplicates=given.duplicates)
+    return Reading(joined, (*notes, *_unused_answers(given, joined), *joining_notes))
+
+
+def _check_names_were_found(answers: Answers, cohorts: list[Cohort]) -> None:
+    named = [*answers.maxima, *answers.weights]
+    if not named and not answers.components:
+        return
+    found = {identity(name): name for cohort in cohorts for name in cohort.component_names}
+    unknown = [name for name in named if identity(name) not in found]
+    # A component may be named by its whole heading, which begins or ends with the name that is kept.
+    unknown += [name for name in answers.components if not any(kept in identity(name) for kept in found)]
+    if unknown:
+        quoted = ", ".join(f'"{name}"' if "," in name else name for name in found.values())
+        raise InputError(
+            f"No component is called {' or '.join(unknown)}. Those read are: {quoted}. "
+            "In a list, a name that holds a comma goes in double quotes."
+        )
+
+
+def _unused_answers(answers: Answers, cohorts: tuple[Cohort, ...]) -> list[str]:
+    given = (("course", answers.course), ("year", answers.year))
+    return [
+        f"The file states its own {field}, so “{value}” was not used."
+        for field, value in given
+        if value and all(getattr(cohort, field) != value for cohort in cohorts)
+    ]

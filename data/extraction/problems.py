@@ -1,0 +1,79 @@
+"""Questions that only the file's owner can answer. Nothing is guessed in their place."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum
+
+from engine.model.errors import InputError
+
+_SHOWN_OF_A_KIND = 30
+
+
+class Question(Enum):
+    """Each has the remedy to show, and the flag that answers it on the command line."""
+
+    MAXIMUM = (
+        "Say what it is marked out of.",
+        "--max NAME=N, or --max N for all; --components A,B picks columns",
+    )
+    OUT_OF_RANGE = "Correct the cell or the maximum.", "--max NAME=N, or --out-of-range absent|clip"
+    UNKNOWN_TEXT = "Correct the cell, or say that this text means no score.", "--absent TEXT"
+    DUPLICATE = "Remove one of the rows, or say which score counts.", "--duplicates first|last|highest"
+    LAYOUT = "Check the header row and the columns.", "--header-row N, --components A,B, --id COLUMN"
+    FILE = "", ""
+
+    def __init__(self, remedy: str, flag: str) -> None:
+        self.remedy, self.flag = remedy, flag
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`subject` is what an answer applies to: a component's name, or a cell's text."""
+
+    question: Question
+    source: str
+    cell: str
+    message: str
+    subject: str = ""
+
+    def __str__(self) -> str:
+        place = f"{self.source}, {self.cell}" if self.cell else self.source
+        flag = f" ({self.question.flag})" if self.question.flag else ""
+        return f"{place}: {self.message} {self.question.remedy}{flag}".strip()
+
+
+class ReadError(InputError):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+@dataclass
+class Remarks:
+    """Collects one sheet's problems and notes, each once, and only so many of a kind."""
+
+    source: str
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    _asked: Counter[Question] = field(default_factory=Counter)
+    _subjects: set[tuple[Question, str]] = field(default_factory=set)
+
+    def ask(self, question: Question, cell: str, message: str, subject: str = "") -> None:
+        if subject and (question, subject) in self._subjects:
+            return
+        self._subjects.add((question, subject))
+        self._asked[question] += 1
+        if self._asked[question] <= _SHOWN_OF_A_KIND or question is Question.MAXIMUM:
+            self.problems.append(Problem(question, self.source, cell, message, subject))
+        elif self._asked[question] == _SHOWN_OF_A_KIND + 1:
+            self.problems.append(Problem(question, self.source, "", "There are more of the same kind."))
+
+    def note(self, text: str) -> None:
+        if len(self.notes) < _SHOWN_OF_A_KIND and text not in self.notes:
+            self.notes.append(text)
+
+
+def first_few(positions: Iterable[int]) -> list[int]:
+    """Enough of them to fill the list of problems."""
+    return [int(position) for position, _ in zip(positions, range(_SHOWN_OF_A_KIND + 1), strict=False)]

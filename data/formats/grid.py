@@ -1,0 +1,141 @@
+"""A sheet of cells, whatever file it came from.
+
+A column keeps each distinct cell once, with a code per row. Cells are then interpreted once per distinct
+value, which is what makes a million rows quick.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, islice, zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from data import limits
+from data.formats.cells import Cell, Kind, as_text, read_cell
+from engine.numeric.arrays import Flags, Floats, Ints
+
+Texts = NDArray[np.object_]
+
+_CELLS_AT_ONCE = 20_000
+_PLAIN_DECIMAL = re.compile(r"\d([.,])(?:\d{1,2}|\d{4,})\s*%?\s*$")
+
+
+@dataclass(frozen=True, eq=False)
+class GridColumn:
+    """Row `r` holds `values[codes[r]]`."""
+
+    values: list[Cell]
+    codes: Ints
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [as_text(value) for value in self.values]
+
+    def map_text(self, convert: Callable[[str], Any], dtype: type = object) -> NDArray[Any]:
+        """`convert` applied to the text of every row."""
+        return np.array([convert(text) for text in self.texts], dtype=dtype)[self.codes]
+
+    @cached_property
+    def filled(self) -> Flags:
+        return np.array([not isinstance(v, str) or bool(v.strip()) for v in self.values])[self.codes]
+
+    def distinct_texts(self, rows: Ints) -> list[str]:
+        """Without the empty text."""
+        codes = np.flatnonzero(np.bincount(self.codes[rows])).tolist()
+        return [text for code in codes if (text := self.texts[code])]
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A column read as scores: a `Kind` and a number for each row."""
+
+    kinds: Ints
+    values: Floats
+
+
+@dataclass(eq=False)
+class Grid:
+    """`name` is a workbook's tab. `separator` and `widths` (fields in each row) come from text files."""
+
+    name: str
+    columns: list[GridColumn]
+    height: int
+    widths: Ints
+    separator: str = ""
+    notes: list[str] = field(default_factory=list)
+    _numbers: dict[int, Numbers] = field(default_factory=dict)
+
+    def text(self, row: int, column: int) -> str:
+        cells = self.columns[column]
+        return as_text(cells.values[cells.codes[row]])
+
+    def row(self, row: int) -> list[str]:
+        return [self.text(row, column) for column in range(len(self.columns))]
+
+    @cached_property
+    def filled_rows(self) -> Ints:
+        filled = np.zeros(self.height, dtype=bool)
+        for column in self.columns:
+            filled |= column.filled
+        return np.flatnonzero(filled)
+
+    def read(self, row: int, column: int) -> tuple[Kind, float]:
+        cells = self.columns[column]
+        return read_cell(cells.values[cells.codes[row]], lambda: self.decimal_mark)
+
+    def numbers(self, column: int) -> Numbers:
+        if column not in self._numbers:
+            cells = self.columns[column]
+            read = np.array([read_cell(value, lambda: self.decimal_mark) for value in cells.values])
+            self._numbers[column] = Numbers(read[:, 0].astype(np.uint8)[cells.codes], read[cells.codes, 1])
+        return self._numbers[column]
+
+    @cached_property
+    def decimal_mark(self) -> str | None:
+        """The mark used by the cells that leave no doubt, such as 12,5. It settles those such as 1,250."""
+        texts = (value for column in self.columns for value in column.values if isinstance(value, str))
+        marks = {match[1] for text in texts if len(text) < 20 and (match := _PLAIN_DECIMAL.search(text))}
+        return marks.pop() if len(marks) == 1 else None
+
+
+def build_grid(rows: Iterable[Sequence[Cell]], *, name: str = "", separator: str = "") -> Grid:
+    """Take the rows a few at a time, so that input past a limit is refused before it fills the memory."""
+    remaining = iter(rows)
+    code_of: list[defaultdict[Cell, int]] = []
+    codes: list[list[Ints]] = []
+    widths: list[Ints] = [np.zeros(0, dtype=np.int16)]
+    height = 0
+    while chunk := list(islice(remaining, _CELLS_AT_ONCE // max(len(codes), 50))):
+        widths.append(np.fromiter(map(len, chunk), np.int32, len(chunk)))
+        width = int(widths[-1].max())
+        limits.check(width, limits.COLUMNS, "columns")
+        while len(codes) < width:
+            code_of.append(defaultdict(count(1).__next__, {"": 0}))
+            codes.append([np.zeros(height, dtype=np.int32)])
+        for known, column, cells in zip_longest(code_of, codes, zip_longest(*chunk, fillvalue="")):
+            column.append(
+                np.fromiter(map(known.__getitem__, cells or [""] * len(chunk)), np.int32, len(chunk))
+            )
+        height += len(chunk)
+        limits.check(height, limits.ROWS, "rows")
+        most_cells = (
+            limits.CELLS if len(codes) <= limits.COLUMNS_IN_A_NARROW_SHEET else limits.CELLS_IN_A_WIDE_SHEET
+        )
+        limits.check(height * len(codes), most_cells, "cells")
+        limits.check(sum(map(len, code_of)), limits.DISTINCT_CELLS, "different cell values")
+    columns = [GridColumn(list(known), np.concatenate(codes.pop(0))) for known in code_of]
+    return Grid(name, columns, height, np.concatenate(widths, dtype=np.int16), separator)
+
+
+def column_letters(column: int) -> str:
+    rest, letter = divmod(column, 26)
+    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + letter)
+
+
+def cell_address(row: int, column: int) -> str:
+    return f"{column_letters(column)}{row + 1}"

@@ -1,0 +1,142 @@
+"""What calamine does not tell about an xlsx: number formats, unsaved formulas and stray cells.
+
+openpyxl interprets the styles. The cells are found by pattern in the sheet's XML, since having openpyxl load
+them would take ten times as long as reading the workbook.
+"""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from openpyxl.reader.workbook import WorkbookParser
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.utils import column_index_from_string
+from openpyxl.xml.functions import fromstring
+
+from data import limits
+from data.formats.cells import UNSAVED_FORMULA, Cell
+from engine.model.errors import InputError
+
+_WORKBOOK, _STYLES = "xl/workbook.xml", "xl/styles.xml"
+_CELL = rb"<(?:\w+:)?c(?= )"
+_ADDRESS = rb'(?=[^>]* r="([A-Z]{1,3})(\d+)")'
+_WHOLE_CELL = re.compile(_CELL + _ADDRESS + rb"[^>]*(?<!/)>.*?</(?:\w+:)?c>", re.DOTALL)
+_FORMULA_ALONE = re.compile(
+    _CELL + _ADDRESS + rb'(?![^>]* t="str")[^>]*>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</[\w:]+>)'
+    rb"\s*(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></[\w:]+>)?\s*</(?:\w+:)?c>"
+)
+_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
+_PERCENT, _UNSAVED = -1, -2  # Any other change to a cell is the width to pad it to with zeros.
+_SMALL_AREA = 1_000_000
+_GAP_IN_ROWS, _GAP_IN_COLUMNS, _MOST_STRAYS = 1_000, 100, 20
+
+
+@dataclass
+class SheetDetails:
+    changes: defaultdict[int, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, addresses: Iterable[tuple[bytes, bytes]], change: int) -> None:
+        for letters, row in addresses:
+            self.changes[int(row) - 1].append((column_index_from_string(letters.decode()) - 1, change))
+
+    def apply(self, row: int, cells: list[Cell]) -> None:
+        """Make the row's cells what the user sees in Excel."""
+        for column, change in self.changes.get(row, ()):
+            if change == _UNSAVED:
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = UNSAVED_FORMULA
+            elif column < len(cells) and isinstance(number := cells[column], float):
+                if change == _PERCENT:
+                    cells[column] = f"{number * 100:.12g}%"
+                elif number.is_integer():
+                    cells[column] = f"{number:0{change}.0f}"
+
+
+def inspect_archive(content: bytes) -> tuple[bytes, dict[str, SheetDetails]]:
+    """The workbook without its stray cells, and the details of each sheet. An ods passes through."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    limits.check_bytes(sum(part.file_size for part in archive.infolist()), limits.FILE_BYTES, "unpacks to")
+    if _WORKBOOK not in archive.namelist():
+        return content, {}
+    parser = WorkbookParser(archive, _WORKBOOK, keep_links=False)
+    parser.parse()
+    styles = _styles_that_matter(archive)
+    details, rewritten = {}, {}
+    for sheet, relation in parser.find_sheets():
+        original = archive.read(relation.target)
+        details[sheet.name] = found = SheetDetails()
+        xml = _without_strays(original, found)
+        if xml is not original:
+            rewritten[relation.target] = xml
+        for change, numbers in styles.items():
+            styled = _CELL + rb'(?=[^>]* s="(?:%b)")(?:%b|)' % (b"|".join(numbers), _ADDRESS)
+            addresses = re.findall(styled, xml)
+            if (b"", b"") in addresses:
+                raise InputError("Its number formats cannot be read. Open it in Excel and save it again.")
+            found.add(addresses, change)
+        if re.search(rb"<(?:\w+:)?f\b" if b":f" in xml else rb"<f\b", xml):
+            found.add(_FORMULA_ALONE.findall(xml), _UNSAVED)
+    return _replace_parts(archive, rewritten) if rewritten else content, details
+
+
+def _styles_that_matter(archive: zipfile.ZipFile) -> dict[int, list[bytes]]:
+    """The numbers of the styles that show a percentage, or that pad with zeros, by the change they make."""
+    if _STYLES not in archive.namelist():
+        return {}
+    tree = fromstring(archive.read(_STYLES))
+    custom = {
+        int(each.attrib["numFmtId"]): each.attrib["formatCode"] for each in tree.findall("{*}numFmts/*")
+    }
+    formats = {**BUILTIN_FORMATS, **custom}
+    styles = defaultdict(list)
+    for number, style in enumerate(tree.findall("{*}cellXfs/*")):
+        shown = _LITERAL.sub("", formats.get(int(style.get("numFmtId", 0)), ""))
+        if "%" in shown or re.fullmatch("00+", shown):
+            styles[_PERCENT if "%" in shown else len(shown)].append(b"%d" % number)
+    return styles
+
+
+def _without_strays(xml: bytes, details: SheetDetails) -> bytes:
+    """Drop the odd cell that lies far beyond the table."""
+    letters = set(re.findall(rb' r="([A-Z]{1,3})\d', xml))
+    columns = {each: column_index_from_string(each.decode()) for each in letters}
+    rows = {int(row) for row in re.findall(rb'row r="(\d+)"', xml)}
+    width = max(columns.values(), default=0)
+    if rows and width <= limits.COLUMNS and max(rows) * width <= _SMALL_AREA:
+        return xml
+    rows = rows or {int(row) for row in re.findall(rb' r="[A-Z]{1,3}(\d+)"', xml)}
+    last_column, last_row = _before_gap(columns.values(), _GAP_IN_COLUMNS), _before_gap(rows, _GAP_IN_ROWS)
+    if (last_column, last_row) == (width, max(rows, default=0)):
+        return xml
+
+    strays = []
+
+    def keep_or_drop(cell: re.Match[bytes]) -> bytes:
+        if columns[cell[1]] <= last_column and int(cell[2]) <= last_row:
+            return cell[0]
+        strays.append((cell[1] + cell[2]).decode())
+        return b""
+
+    cleaned = _WHOLE_CELL.sub(keep_or_drop, xml)
+    if not 0 < len(strays) <= _MOST_STRAYS:
+        return xml
+    details.notes.append(f"Left out, as far from the table: cell {', '.join(strays)}.")
+    return cleaned
+
+
+def _before_gap(positions: Iterable[int], gap: int) -> int:
+    ordered = sorted(positions) or [0]
+    return next((near for near, far in pairwise(ordered) if far - near > gap), ordered[-1])
+
+
+def _replace_parts(archive: zipfile.ZipFile, parts: dict[str, bytes]) -> bytes:
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as copy:
+        for name in archive.namelist():
+            copy.writestr(name, parts.get(name) or archive.read(name))
+    return output.getvalue()

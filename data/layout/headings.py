@@ -1,0 +1,116 @@
+"""What a single heading says: the role of its column, or a component's name, maximum and weight."""
+
+import re
+from dataclasses import dataclass
+
+from data.formats.cells import parse_number
+from data.language import vocabulary
+from data.language.text import squash, words
+from data.layout.platforms import Platform, matches
+from data.layout.sheet_layout import Role
+
+_ROLE_OF_TERM = {
+    term: role
+    for role, terms in (
+        (Role.IGNORED, vocabulary.NOT_A_SCORE),
+        (Role.YEAR, vocabulary.YEAR),
+        (Role.COURSE, vocabulary.COURSE),
+        (Role.GROUP, vocabulary.GROUP),
+        (Role.LAST_NAME, vocabulary.LAST_NAME),
+        (Role.FIRST_NAME, vocabulary.FIRST_NAME),
+        (Role.NAME, vocabulary.NAME + vocabulary.STUDENT),
+        (Role.EMAIL, vocabulary.EMAIL),
+        (Role.USERNAME, vocabulary.USERNAME),
+        (Role.ID, vocabulary.STUDENT_ID),
+    )
+    for term in terms
+}
+
+_N = r"(\d{1,6}(?:[.,]\d{1,3})?)"
+_UNIT = "(?:" + "|".join(vocabulary.UNITS) + r"|p)\b\.?"
+_OPEN, _CLOSE = r"[(\[（]\s*", r"\s*[)\]）]"
+_WEIGHT_WORD = r"\b(?:weight(?:ing|age)?|bobot|wajaran|coeff?(?:icient)?|gewicht(?:ung)?|peso)"
+_MAXIMUM_WORD = r"\b(?:out of|max(?:imum|imal)?|máx(?:imo)?|maks(?:imum|imal)?|sur|sobre|von|dari(?:pada)?)"
+_WEIGHT = re.compile(rf"{_WEIGHT_WORD}[.:= ]*{_N} ?%?|(?<![\d.,]){_N} ?%", re.IGNORECASE)
+_MAXIMUM = re.compile(
+    rf"{_MAXIMUM_WORD}[.:= ]*(?:{_UNIT}[:= ]*)?{_N}(?: ?{_UNIT})?"
+    rf"|(?:(?<!\d)/|(?<=[a-z]\d)/) ?{_N}(?![\d/])(?: ?{_UNIT})?|(?<![\w.,]){_N} ?{_UNIT}(?={_CLOSE}|[,;]|$)",
+    re.IGNORECASE,
+)
+_PERCENT_SIGN = re.compile(rf"(?:\bin )?%|{_OPEN}percent(?:age)?{_CLOSE}", re.IGNORECASE)
+_BARE_NUMBER = re.compile(rf"{_OPEN}{_N}{_CLOSE}$")
+_EMPTY_BRACKETS = re.compile(rf"{_OPEN}[,;/ ]*(?:{_UNIT})?{_CLOSE}", re.IGNORECASE)
+_LONGEST_HEADING = 300
+
+
+@dataclass(frozen=True)
+class ComponentHeading:
+    """`perhaps_maximum` is the 20 of "Quiz (20)", which could as well be a weight or part of the name."""
+
+    name: str
+    maximum: float | None = None
+    weight: float | None = None
+    percent: bool = False
+    kind: str = ""
+    perhaps_maximum: float | None = None
+
+
+def named_role(heading: str) -> Role | None:
+    return _ROLE_OF_TERM.get(squash(heading))
+
+
+def read_heading(heading: str, platform: Platform, decimal_mark: str | None) -> ComponentHeading | None:
+    """None when the platform does not head its scores this way."""
+    heading = heading[:_LONGEST_HEADING]
+
+    def number(text: str | None) -> float | None:
+        return parse_number(text, lambda: decimal_mark or ".") if text else None
+
+    if not platform.component:
+        return _read_hand_kept(heading)
+    if not (match := matches(platform.component, heading)):
+        return None
+    parts = match.groupdict()
+    weight, category_weight = number(parts.get("weight")), number(parts.get("category_weight"))
+    if weight is not None and category_weight is not None:
+        weight *= category_weight / 100
+    percent = bool(parts.get("percent"))
+    return ComponentHeading(
+        parts["name"], number(parts.get("maximum")), weight, percent, parts.get("kind") or ""
+    )
+
+
+def _read_hand_kept(heading: str) -> ComponentHeading:
+    rest, weight = _take_number(_WEIGHT, heading)
+    rest, maximum = _take_number(_MAXIMUM, rest)
+    rest, percent_signs = _PERCENT_SIGN.subn("", rest)
+    if rest != heading:
+        rest = " ".join(_EMPTY_BRACKETS.sub("", rest).split()).strip(" -–:,;")
+    name = re.sub(r"[,; ]+\)", ")", rest) if rest != heading else rest
+    bare = _take_number(_BARE_NUMBER, name)[1] if maximum is None else None
+    return ComponentHeading(name, maximum, weight, bool(percent_signs), perhaps_maximum=bare)
+
+
+def without_bare_number(name: str) -> str:
+    return _BARE_NUMBER.sub("", name).strip()
+
+
+def _take_number(pattern: re.Pattern[str], text: str) -> tuple[str, float | None]:
+    if not (match := pattern.search(text)):
+        return text, None
+    number = parse_number(next(filter(None, match.groups())), lambda: ".")
+    return text[: match.start()] + text[match.end() :], number
+
+
+def names_a_total(name: str) -> bool:
+    """True for "Weighted total", "Quiz average" and "Total tugas"; false for "Total Quality Report"."""
+    name = re.sub(r"\(.*\)$", "", name) or name
+    parts = [word for word in words(name) if word not in vocabulary.TOTAL_QUALIFIERS]
+    if squash(name) in vocabulary.TOTALS:
+        return True
+    # "Media" is Spanish for the mean, but "Digital media" and "Media essay" are assessments.
+    if not parts or ("media" in parts and len(parts) > 1):
+        return False
+    return parts[-1] in vocabulary.TOTAL_WORDS or (
+        parts[0] in vocabulary.TOTAL_WORDS and len(set(parts)) <= 2
+    )

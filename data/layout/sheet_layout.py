@@ -1,0 +1,128 @@
+"""Where things are in a sheet, and what the user has said to settle what the sheet leaves open."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from data.language.text import identity
+from data.layout.platforms import Platform
+from engine.numeric.arrays import Ints
+
+
+class Role(StrEnum):
+    """What a column holds. The values are shown to the user."""
+
+    SCORES = "Scores of one component"
+    ID = "Student ID"
+    USERNAME = "Username"
+    EMAIL = "Email"
+    OTHER_ID = "Other ID"
+    NAME = "Name"
+    FIRST_NAME = "First name"
+    LAST_NAME = "Last name"
+    GROUP = "Section or group"
+    COURSE = "Course"
+    YEAR = "Year"
+    IGNORED = "Leave out"
+    # These belong to long sheets, which have a row per score.
+    COMPONENT = "Component named in each row"
+    SCORE = "Score in each row"
+    MAXIMUM = "Maximum in each row"
+    WEIGHT = "Weight in each row"
+    EXCUSED = "Excused in each row"
+    MARKED_OUT_OF = "Original maximum in each row"
+    SWITCHED_OFF = "Switched off in each row"
+
+
+KEY_ROLES = (Role.ID, Role.USERNAME, Role.EMAIL, Role.OTHER_ID)
+NAME_ROLES = (Role.FIRST_NAME, Role.NAME, Role.LAST_NAME)
+IDENTITY_ROLES = KEY_ROLES + NAME_ROLES
+
+
+class Duplicates(StrEnum):
+    FIRST = "first"
+    LAST = "last"
+    HIGHEST = "highest"
+
+
+class OutOfRange(StrEnum):
+    ABSENT = "absent"
+    CLIP = "clip"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Rows and columns count from 0. `maxima` and `weights` go by component name, in any letter case."""
+
+    course: str = ""
+    year: str = ""
+    header_row: int | None = None
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    id_column: str = ""
+    components: tuple[str, ...] = ()
+    maximum: float | None = None
+    maxima: Mapping[str, float] = field(default_factory=dict)
+    weights: Mapping[str, float | None] = field(default_factory=dict)
+    absent_markers: tuple[str, ...] = ()
+    duplicates: Duplicates | None = None
+    out_of_range: OutOfRange | None = None
+
+    def maximum_of(self, name: str) -> float | None:
+        return next((value for key, value in self.maxima.items() if identity(key) == identity(name)), None)
+
+    def weight_of(self, name: str, stated: float | None) -> float | None:
+        return next((value for key, value in self.weights.items() if identity(key) == identity(name)), stated)
+
+    def asks_for(self, *names: str) -> bool:
+        return bool({identity(name) for name in names} & {identity(name) for name in self.components})
+
+
+@dataclass(frozen=True)
+class Column:
+    """`name` is the heading without its maximum, weight or platform markings. `reason` is why it is ignored.
+
+    Among key columns of one role, the lowest `preference` is used first.
+    """
+
+    index: int
+    heading: str
+    role: Role
+    name: str = ""
+    maximum: float | None = None
+    maximum_column: int | None = None
+    weight: float | None = None
+    reason: str = ""
+    preference: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """`rows` hold students, and `skipped` says why other rows do not.
+
+    `own_format` is this product's long CSV, whose scores are known to be percentages.
+    """
+
+    header_row: int
+    columns: tuple[Column, ...]
+    rows: Ints
+    skipped: Mapping[int, str]
+    platform: Platform
+    own_format: bool
+    course: str
+    year: str
+
+    def having(self, *roles: Role) -> list[Column]:
+        return columns_having(self.columns, *roles)
+
+    def first(self, role: Role) -> int | None:
+        return next((column.index for column in self.having(role)), None)
+
+    @property
+    def is_long(self) -> bool:
+        return bool(self.having(Role.COMPONENT) and self.having(Role.SCORE))
+
+
+def columns_having(columns: tuple[Column, ...] | list[Column], *roles: Role) -> list[Column]:
+    """In the order of `roles`, and then of preference."""
+    found = [column for column in columns if column.role in roles]
+    return sorted(found, key=lambda column: (roles.index(column.role), column.preference))

@@ -1,0 +1,152 @@
+"""Finding the row of headings, and what the title rows above it say."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from data.formats.cells import Kind, read_cell
+from data.formats.grid import Grid
+from data.language import vocabulary
+from data.language.text import squash, tidy
+from data.layout.headings import named_role, read_heading
+from data.layout.platforms import HAND_KEPT
+from data.layout.row_roles import row_label
+from data.layout.sheet_layout import IDENTITY_ROLES, Role
+
+_ROWS_SEARCHED = 60
+_ACADEMIC_YEAR = r"(?<![\d/.-])(?:19|20)\d\d ?[-/–_] ?(?:19|20)?\d\d(?![-/.]?\d)"
+_TERM = r"(?:spring|summer|fall|autumn|winter|ganjil|genap|ws|wise|ss|sose)"
+_YEAR_IN_TAB = re.compile(
+    rf"(?:\b{_TERM} ?)?(?:{_ACADEMIC_YEAR}|(?<![a-z\d])(?:19|20)\d\d[a-z]?\b|^\d\d[-_]\d\d$)(?: {_TERM}\b)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Header:
+    """The headings, which take up one row or two, ending at `last_row`."""
+
+    row: int
+    last_row: int
+    headings: tuple[str, ...]
+
+
+def find_header(grid: Grid, stated_row: int | None) -> Header | None:
+    row = _likeliest_row(grid) if stated_row is None else stated_row
+    if row is None or not 0 <= row < grid.height:
+        return None
+    own = grid.row(row)
+    if row + 1 < grid.height and _continues_header(own, below := grid.row(row + 1)):
+        return Header(row, row + 1, _combine(own, below))
+    above = grid.row(row - 1) if row else []
+    if sum(map(bool, above)) > 1 and not row_label(next(filter(None, above))) and not _stated(above):
+        return Header(row, row, _combine(above, own))
+    return Header(row, row, tuple(own))
+
+
+def _likeliest_row(grid: Grid) -> int | None:
+    """The row that best names the students' columns; failing that, the wordiest above the first numbers."""
+    rows: dict[int, list[str]] = {
+        row: [text for text in grid.row(row) if text] for row in grid.filled_rows[:_ROWS_SEARCHED].tolist()
+    }
+    wordy = {row: sum(read_cell(text)[0] is Kind.TEXT for text in cells) for row, cells in rows.items()}
+    roles = {
+        row: len({named_role(text) for text in cells if not text.endswith(":")} & set(IDENTITY_ROLES))
+        for row, cells in rows.items()
+    }
+    if named := [row for row, cells in rows.items() if roles[row] and len(cells) > 1]:
+        return max(named, key=lambda row: (roles[row], wordy[row]))
+
+    usual_width = sorted(map(len, rows.values()))[len(rows) // 2]
+    best: int | None = None
+    for row, cells in rows.items():
+        if wordy[row] < len(cells) and 2 * len(cells) > usual_width and not _stated(cells):
+            break
+        if best is None or wordy[row] >= wordy[best]:
+            best = row
+    return best
+
+
+def _continues_header(upper: list[str], lower: list[str]) -> bool:
+    """Whether `lower` holds further headings: it has no student, and no label such as "Max marks"."""
+    under_identity = [
+        text for above, text in zip(upper, lower, strict=True) if named_role(above) in IDENTITY_ROLES
+    ]
+    filled = [text for text in lower if text]
+    if not under_identity or any(under_identity) or not filled:
+        return False
+    if (row_label(filled[0]) and not _is_annotation(filled[0])) or squash(filled[0]) in (
+        "manualposting",
+        "muted",
+    ):
+        return False
+    numbers = [read_cell(text)[0] is Kind.NUMBER for text in filled]
+    if not any(numbers):
+        return all(read_cell(text)[0] in (Kind.TEXT, Kind.PERCENT) for text in filled)
+    # Plain numbers are headings only as in 1, 2, 3 under a merged "Quiz".
+    return "1" in filled and any(text == "2" and not above for above, text in zip(upper, lower, strict=True))
+
+
+def _is_annotation(text: str) -> bool:
+    """Whether it only describes a column, as "/20", "(30%)" and "points" do."""
+    heading = read_heading(text, HAND_KEPT, None)
+    name = heading.name if heading else text
+    return not name or squash(name) in vocabulary.UNITS or bool(re.fullmatch(r"\([\d.,]+\)", name))
+
+
+def _combine(upper: list[str], lower: list[str]) -> tuple[str, ...]:
+    """The lower name wins, with its group's name in front where it would not stand alone."""
+    groups = accumulate(upper, _carried_right)
+    repeats = Counter(lower)
+    is_long = any(squash(text) in vocabulary.COMPONENT for text in lower)
+    headings = []
+    for above, group, text in zip(upper, groups, lower, strict=True):
+        if is_long and text:
+            headings.append(text)
+        elif not text or (squash(text) in vocabulary.UNITS and above):
+            headings.append(above)
+        elif _is_annotation(text) or text.isdigit() or (repeats[text] > 1 and not named_role(text)):
+            headings.append(f"{group} {text}".strip())
+        else:
+            headings.append(text)
+    return tuple(headings)
+
+
+def _carried_right(left: str, own: str) -> str:
+    return own or left
+
+
+def _stated(cells: list[str]) -> dict[Role, str]:
+    """The course and year in a row such as `Course: | STAT201` or `Year: 2023/24`."""
+    pieces = [piece.strip() for text in cells for piece in text.split(":", 1) if piece.strip()]
+    found: dict[Role, str] = {}
+    for label, value in pairwise(pieces):
+        role = named_role(label.lstrip("# "))
+        is_year = role is Role.YEAR and looks_like_a_year(value)
+        if role and (is_year or (role is Role.COURSE and not named_role(value))):
+            found.setdefault(role, value)
+    return found
+
+
+def looks_like_a_year(text: str) -> bool:
+    """A year of study or a semester's number does not."""
+    return bool(re.search(r"(?:19|20)\d\d|\d\d ?[-/–] ?\d\d", text))
+
+
+def stated_in_rows(grid: Grid, rows: list[int]) -> tuple[str, str]:
+    """The course and year that the given title rows state; empty where they do not."""
+    titles = [grid.row(row) for row in rows]
+    found: dict[Role, str] = {}
+    for cells in reversed(titles):
+        found |= _stated(cells)
+    in_passing = re.search(_ACADEMIC_YEAR, " | ".join(text for cells in titles for text in cells if text))
+    return found.get(Role.COURSE, ""), found.get(Role.YEAR, in_passing[0] if in_passing else "")
+
+
+def split_tab_name(name: str) -> tuple[str, str]:
+    """The rest of a tab's name, and the year in it."""
+    name = tidy(name)
+    if not (year := _YEAR_IN_TAB.search(name)):
+        return name, ""
+    return tidy(name[: year.start()] + name[year.end() :]).strip(" -_()"), year[0]

@@ -1,0 +1,135 @@
+"""Any table of categories, for comparing the methods on something other than grades."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from data import limits
+from data.formats.cells import Kind
+from data.formats.grid import Grid, column_letters
+from data.formats.readers import read_grids
+from data.language.text import identity, listed
+from data.layout.headings import named_role
+from data.layout.sheet_layout import KEY_ROLES
+from engine.domination.table import Table
+from engine.model.errors import InputError
+from engine.numeric.arrays import Floats, Ints
+
+MOST_UNBINNED = 10
+BINS = 5
+BLANK = "(blank)"
+_ROWS_SEARCHED = 60
+
+
+@dataclass(frozen=True, eq=False)
+class PlainSheet:
+    """Headings, and the rows under them."""
+
+    grid: Grid
+    headings: tuple[str, ...]
+    rows: Ints
+
+    def position(self, heading: str) -> int:
+        folded = [identity(each) for each in self.headings]
+        if identity(heading) not in folded:
+            raise InputError(f"No column is headed “{heading}”. The headings are: {listed(self.headings)}.")
+        return folded.index(identity(heading))
+
+
+@dataclass(frozen=True, eq=False)
+class CategoricalData:
+    table: Table
+    classes: Ints | None
+    notes: tuple[str, ...]
+
+
+def read_plain_sheet(content: bytes) -> PlainSheet:
+    """The file's largest sheet. Its headings are the first row that is not a mere title."""
+    grid = max(read_grids(content), key=lambda each: len(each.filled_rows) * len(each.columns))
+    top = grid.filled_rows[:_ROWS_SEARCHED]
+    widths = np.sum([column.filled[top] for column in grid.columns], axis=0)
+    header = int(top[np.argmax(widths >= np.median(widths))])
+    rows = grid.filled_rows[grid.filled_rows > header]
+    if len(rows) < 2:
+        raise InputError("A table needs a row of headings and at least two rows under it.")
+    headings: list[str] = []
+    for index, text in enumerate(grid.row(header)):
+        unclear = not text or identity(text) in map(identity, headings)
+        headings.append(f"{text} (column {column_letters(index)})".strip() if unclear else text)
+    return PlainSheet(grid, tuple(headings), rows)
+
+
+def categorise_sheet(
+    sheet: PlainSheet, *, class_column: str = "", ignore: Sequence[str] = ()
+) -> CategoricalData:
+    class_position = sheet.position(class_column) if class_column else None
+    left_out = {class_position, *map(sheet.position, ignore)}
+    names, labels, ordered, columns, binned, identifiers = [], [], [], [], [], []
+    for index, heading in enumerate(sheet.headings):
+        if index in left_out or not sheet.grid.columns[index].filled[sheet.rows].any():
+            continue
+        numbers = _as_numbers(sheet, index)
+        many = numbers is not None and len(np.unique(numbers[~np.isnan(numbers)])) > MOST_UNBINNED
+        codes, own_labels = _by_text(sheet, index) if numbers is None else _by_number(numbers, binned=many)
+        if len(own_labels) == len(sheet.rows) > 2 or (many and named_role(heading) in KEY_ROLES):
+            identifiers.append(heading)
+            continue
+        _check_categories(heading, own_labels)
+        binned += [heading] * many
+        names.append(heading)
+        labels.append(own_labels)
+        ordered.append(numbers is not None)
+        columns.append(codes.astype(np.uint8))
+    if len(columns) < 2:
+        raise InputError("There must be at least two columns of categories, besides any class or identifier.")
+    limits.check(len(columns), limits.COMPONENTS, "columns of categories")
+    limits.check(sum(map(len, labels)), limits.CATEGORIES_IN_A_TABLE, "categories in all")
+    limits.check(sum(map(len, labels)) * len(sheet.rows), limits.ROWS_BY_CATEGORIES, "rows times categories")
+
+    classes = None
+    if class_position is not None:
+        classes, class_labels = _by_text(sheet, class_position)
+        _check_categories(class_column, class_labels)
+    notes = [f"Cut into up to {BINS} categories of equal size: {listed(binned)}."] * bool(binned)
+    notes += [f"Left out, as identifiers: {listed(identifiers)}."] * bool(identifiers)
+    table = Table(tuple(names), tuple(labels), tuple(ordered), np.column_stack(columns))
+    return CategoricalData(table, classes, tuple(notes))
+
+
+def _check_categories(heading: str, labels: tuple[str, ...]) -> None:
+    if len(labels) > limits.CATEGORIES_IN_A_COLUMN:
+        raise InputError(
+            f"“{heading}” has {len(labels):,} different values, and the limit is "
+            f"{limits.CATEGORIES_IN_A_COLUMN}. Leave that column out (--ignore COLUMN)."
+        )
+
+
+def _as_numbers(sheet: PlainSheet, index: int) -> Floats | None:
+    """None unless every cell is a number or marks a missing one."""
+    column, numbers = sheet.grid.columns[index], sheet.grid.numbers(index)
+    wordy = sheet.rows[numbers.kinds[sheet.rows] == Kind.TEXT]
+    values = numbers.values[sheet.rows]
+    return None if set(column.distinct_texts(wordy)) - {"?"} or np.isnan(values).all() else values
+
+
+def _by_text(sheet: PlainSheet, index: int) -> tuple[Ints, tuple[str, ...]]:
+    """Spellings that differ only in letter case are one category, labelled by the first."""
+    column = sheet.grid.columns[index]
+    codes, _ = pd.factorize(column.map_text(identity)[sheet.rows])
+    first_rows = sheet.rows[np.unique(codes, return_index=True)[1]]
+    return codes, tuple(column.texts[code] or BLANK for code in column.codes[first_rows])
+
+
+def _by_number(numbers: Floats, *, binned: bool) -> tuple[Ints, tuple[str, ...]]:
+    known = np.sort(numbers[~np.isnan(numbers)])
+    starts = np.unique(known[len(known) * np.arange(BINS) // BINS] if binned else known)
+    if binned and len(starts) == 1:  # Nearly all are the lowest value, so the rest make the other category.
+        starts = np.unique(known)[:2]
+    edges = [*np.searchsorted(known, starts), len(known)]
+    spans = [(known[start], known[end - 1]) for start, end in pairwise(edges)]
+    labels = tuple(f"{low:.10g}" if low == high else f"{low:.10g} to {high:.10g}" for low, high in spans)
+    codes = np.where(np.isnan(numbers), 0, np.searchsorted(starts, numbers, side="right"))
+    return (codes, (BLANK, *labels)) if len(known) < len(numbers) else (codes - 1, labels)

@@ -1,0 +1,59 @@
+"""Final results (Pass, Fail, Withdrawn) from a file of their own, joined to a cohort on the student."""
+
+from data import limits
+from data.formats.grid import Texts
+from data.joining.merging import is_numbered_by_row
+from data.language.text import identity
+from data.layout.headings import named_role
+from data.layout.sheet_layout import IDENTITY_ROLES, Role
+from data.tables.categorical import PlainSheet
+from engine.model.cohort import Cohort
+from engine.model.errors import InputError
+from engine.model.years import year_key
+
+
+def result_columns(sheet: PlainSheet) -> list[str]:
+    """The columns that could hold a result, last first, since that is where a result usually stands."""
+    taken = (*IDENTITY_ROLES, Role.COURSE, Role.YEAR)
+    return [
+        heading
+        for heading, column in zip(sheet.headings, sheet.grid.columns, strict=True)
+        if named_role(heading) not in taken
+        and 0 < len(column.distinct_texts(sheet.rows)) <= limits.CATEGORIES_IN_A_COLUMN
+    ][::-1]
+
+
+def results_for(cohort: Cohort, sheet: PlainSheet, column: str) -> list[str]:
+    """Each student's result, or empty text. Rows that state another course or year are passed over."""
+    rows = sheet.rows
+    for role, wanted, key in ((Role.COURSE, cohort.course, identity), (Role.YEAR, cohort.year, year_key)):
+        stated = [index for index, heading in enumerate(sheet.headings) if named_role(heading) is role]
+        if stated and wanted:
+            matches = [sheet.grid.columns[index].map_text(key)[rows] == key(wanted) for index in stated]
+            rows = rows[max(matches, key=lambda each: each.sum())]
+            if not len(rows):
+                raise InputError(f"No row of that file has the {role.lower()} {wanted}.")
+
+    if is_numbered_by_row(cohort):
+        raise InputError(f"{cohort.title} has no student IDs or names to join results on.")
+    keys = [_student_key(each) for each in cohort.ids]
+    candidates: list[Texts] = [each.map_text(_student_key)[rows] for each in sheet.grid.columns]
+    students = max(candidates, key=lambda each: len(set(keys) & set(each)))
+    if not set(keys) & set(students):
+        raise InputError(f"No column of that file holds the student IDs of {cohort.title}.")
+
+    spellings: dict[str, str] = {}
+    found: dict[str, str] = {}
+    in_cohort = set(keys)
+    for student, text in zip(
+        students, sheet.grid.columns[sheet.position(column)].map_text(str)[rows], strict=True
+    ):
+        result = spellings.setdefault(identity(text), text)
+        if result and student in in_cohort and found.setdefault(student, result) != result:
+            raise InputError("A student has two different results in that file. Keep one row for each.")
+    return [found.get(key, "") for key in keys]
+
+
+def _student_key(text: str) -> str:
+    """Excel drops the leading zeros of an ID."""
+    return str(int(text)) if text.isdecimal() and len(text) < 100 else identity(text)

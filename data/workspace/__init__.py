@@ -1,0 +1,1 @@
+"""What the department keeps from year to year. `store.Workspace` is the way in."""

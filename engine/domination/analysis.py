@@ -1,0 +1,120 @@
+"""From a cohort and settings to the answer. Each part is worked out when first asked for."""
+
+import hashlib
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from engine.domination.chance import degrees_by_chance, domination_by_chance
+from engine.domination.evidence import Evidence, Strength, weigh_evidence
+from engine.domination.mdds import domination, mdds
+from engine.domination.ranking import Ranking
+from engine.domination.scores import Scores
+from engine.domination.separation import separation
+from engine.domination.table import Table
+from engine.model.cohort import Cohort
+from engine.model.participation import Participation, choose_participants, counted_scores
+from engine.model.settings import Settings
+from engine.numeric.arrays import Floats
+
+
+class SplitReason(StrEnum):
+    CLEAR_PICK = "clear pick"
+    BEST_SEPARATOR = "best separator"
+    WEAK_PICK = "weak pick"
+    FIRST_THAT_VARIES = "first that varies"
+    CHOSEN = "chosen"
+
+
+@dataclass(frozen=True, eq=False)
+class TableAnalysis:
+    """What can be said of any table of categories."""
+
+    table: Table
+
+    @cached_property
+    def domination(self) -> Floats:
+        return domination(self.table)
+
+    @cached_property
+    def domination_by_chance(self) -> Floats:
+        return domination_by_chance(self.table)
+
+    @cached_property
+    def degrees_by_chance(self) -> Floats:
+        return degrees_by_chance(self.table)
+
+    @cached_property
+    def mdds(self) -> Ranking:
+        return mdds(self.table)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return weigh_evidence(self.table, self.mdds.pick)
+
+    @cached_property
+    def separation(self) -> Ranking:
+        return separation(self.table)
+
+    @property
+    def set_aside(self) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(~self.table.sets.varies).tolist())
+
+    @cached_property
+    def split_on(self) -> int | None:
+        """The component whose categories make the most telling clusters; None when nothing varies."""
+        pick, separator = self.mdds.pick, self.separation.pick
+        if separator is not None:
+            return pick if pick == separator or self.evidence.strength is Strength.CLEAR else separator
+        return pick if pick is not None else min(self.mdds.order, default=None)
+
+    def reason_to_split_on(self, component: int) -> SplitReason:
+        if component == self.mdds.pick and self.evidence.strength is Strength.CLEAR:
+            return SplitReason.CLEAR_PICK
+        if component == self.separation.pick:
+            return SplitReason.BEST_SEPARATOR
+        if component == self.mdds.pick:
+            return SplitReason.WEAK_PICK
+        return SplitReason.FIRST_THAT_VARIES if component == self.split_on else SplitReason.CHOSEN
+
+    def name(self, component: int | None) -> str | None:
+        return None if component is None else self.table.names[component]
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis(TableAnalysis):
+    """Rows and components are positions in `table`; `participation` maps them back to the cohort."""
+
+    cohort: Cohort
+    settings: Settings
+    participation: Participation
+    scores: Scores
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(f"{self.cohort.digest} {self.settings!r}".encode()).hexdigest()
+
+    def student_labels(self, *, hidden: bool) -> list[str]:
+        labels = self.cohort.student_labels(hidden=hidden)
+        return [labels[row] for row in self.participation.rows.tolist()]
+
+
+def analyse(cohort: Cohort, settings: Settings) -> Analysis:
+    participation = choose_participants(cohort, settings)
+    scores = Scores(counted_scores(cohort, settings)[np.ix_(participation.rows, participation.columns)])
+    names = tuple(cohort.components[column].name for column in participation.columns)
+    return Analysis(categorise(names, scores, settings), cohort, settings, participation, scores)
+
+
+def categorise(names: tuple[str, ...], scores: Scores, settings: Settings) -> Table:
+    shared_labels = settings.binning.labels
+    labels = [shared_labels] * len(names)
+    codes = settings.binning.codes(scores.values, rounded=settings.round_scores)
+    for name, binning in settings.overrides:
+        if name in names:
+            column = names.index(name)
+            codes[:, column] = binning.codes(scores.values[:, column], rounded=settings.round_scores)
+            labels[column] = binning.labels
+    return Table(names, tuple(labels), (True,) * len(names), codes, scores)

@@ -1,0 +1,62 @@
+"""Whether to believe an MDDS pick."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.domination.chance import p_value
+from engine.domination.mdds import inclusions, partner
+from engine.domination.table import Table
+from engine.model.binning import NO_SCORE
+
+FEWEST_STUDENTS = 10
+LOWEST_DEGREE_PERCENT = 10
+LARGEST_CLUSTER_PERCENT = 90
+SIGNIFICANCE = 0.05
+
+
+class Strength(StrEnum):
+    CLEAR = "clear"
+    WEAK = "weak"
+    NONE = "none"
+
+
+class Weakness(StrEnum):
+    FEW_STUDENTS = "few students"
+    SMALL_DEGREE = "small degree"
+    SCORED_ALIKE = "scored alike"
+    SHARED_ABSENCE = "shared absence"
+    CHANCE = "chance"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`students_behind` make up the pick's degree. `p_value` is None when another condition failed first."""
+
+    strength: Strength
+    weakness: Weakness | None = None
+    p_value: float | None = None
+    students_behind: int = 0
+    largest_cluster: int = 0
+
+
+def weigh_evidence(table: Table, pick: int | None) -> Evidence:
+    if pick is None:
+        return Evidence(Strength.NONE)
+    behind = int(table.sets.settled[pick].max())
+    largest = int(table.counts(pick).max())
+    weakness, p = None, None
+    if len(table) < FEWEST_STUDENTS:
+        weakness = Weakness.FEW_STUDENTS
+    elif 100 * behind < LOWEST_DEGREE_PERCENT * len(table):
+        weakness = Weakness.SMALL_DEGREE
+    elif 100 * largest > LARGEST_CLUSTER_PERCENT * len(table):
+        weakness = Weakness.SCORED_ALIKE
+    elif (p := p_value(table, behind)) > SIGNIFICANCE:
+        weakness = Weakness.SHARED_ABSENCE if 2 * _skipped_both(table, pick) > behind else Weakness.CHANCE
+    return Evidence(Strength.WEAK if weakness else Strength.CLEAR, weakness, p, behind, largest)
+
+
+def _skipped_both(table: Table, pick: int) -> int:
+    behind = inclusions(table, outer=pick, inner=partner(table, pick))
+    absent = (each.students for each in behind if each.inner_code == each.outer_code == NO_SCORE)
+    return 0 if table.scores is None else sum(absent)

@@ -1,0 +1,81 @@
+"""MDDS and its rivals: each ranks a table's components. To add one, add a row to `SELECTORS`.
+
+TR, MMR, MDA, NSS and MAR follow Suhirman (2016), sections 2.6, 2.8 and 3.2. Ties are settled in fractions.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from engine.domination.mdds import mdds
+from engine.domination.ranking import Ranking, rank
+from engine.domination.separation import separation
+from engine.domination.table import Table
+
+
+def total_roughness(table: Table) -> Ranking:
+    """TR: the mean accuracy with which the other components approximate this one's classes."""
+    means = [sum(row, Fraction()) / max(len(row), 1) for row in _accuracies(table)]
+    return rank(table, [(mean,) for mean in means], values=[float(mean) for mean in means])
+
+
+def min_min_roughness(table: Table) -> Ranking:
+    """MMR: the lowest roughness against any one other component. Roughness is 1 minus accuracy."""
+    rows = [tuple(sorted(row, reverse=True)) for row in _accuracies(table)]
+    return rank(table, rows, values=[1 - float(max(row, default=0)) for row in rows])
+
+
+def _accuracies(table: Table) -> list[list[Fraction]]:
+    """For each component and each other one: the mean of |lower| / |upper| approximation of its classes."""
+    sets = table.sets
+    students = np.eye(sets.components, dtype=np.int64)[sets.owners] * sets.sizes[:, None]
+    lower, upper = (sets.overlaps == sets.sizes) @ students, (sets.overlaps > 0) @ students
+
+    def mean_accuracy(i: int, j: int) -> Fraction:
+        classes = sets.classes_of(i)
+        each = map(Fraction, lower[classes, j].tolist(), upper[classes, j].tolist())
+        return sum(each, Fraction()) / max(len(classes), 1)
+
+    components = range(sets.components)
+    return [[mean_accuracy(i, j) for j in components if j != i] for i in components]
+
+
+def soft_set_sum(table: Table) -> Ranking:
+    """NSS: the sum of the component's row of the domination matrix."""
+    sums = table.sets.settled.sum(axis=1).tolist()
+    return rank(table, [(each,) for each in sums], values=[each / max(len(table), 1) for each in sums])
+
+
+def supports(table: Table) -> list[tuple[int, Fraction]]:
+    """For each class X: how many classes Y have |X ∩ Y| / |Y| = 1, itself included, and the others' sum."""
+    sizes = table.sets.sizes.tolist()
+    found = []
+    for shared in table.sets.overlaps.tolist():
+        pairs = [(count, size) for count, size in zip(shared, sizes, strict=True) if count]
+        partial = [Fraction(count, size) for count, size in pairs if count < size]
+        found.append((len(pairs) - len(partial), sum(partial, Fraction())))
+    return found
+
+
+def maximum_attribute_relative(table: Table) -> Ranking:
+    """MAR: the component of the class with the most full supports, and then the most partial support."""
+    of_class = supports(table)
+    best = [
+        max((of_class[each] for each in table.sets.classes_of(component)), default=(0, Fraction()))
+        for component in range(len(table.names))
+    ]
+    # A class supports itself, so a component with no other to compare with has the worst merit.
+    return rank(table, [(full - 1, rest) for full, rest in best], values=[full for full, _ in best])
+
+
+SELECTORS: dict[str, Callable[[Table], Ranking]] = {
+    "MDDS": mdds,
+    "Separation": separation,
+    "TR": total_roughness,
+    "MMR": min_min_roughness,
+    "MDA": mdds,
+    "NSS": soft_set_sum,
+    "MAR": maximum_attribute_relative,
+}
+NOT_INDEPENDENT = ("MDA",)  # As the thesis defines it, MDA is MDDS under another name.

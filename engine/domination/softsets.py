@@ -1,0 +1,94 @@
+"""The classes of every component, and how they overlap. All the selectors build on this.
+
+A class (a soft set) is the students who share one category of one component. It is kept as a bit per
+student, so that 64 students are compared in one machine operation.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from engine.numeric.arrays import Bits, Flags, Ints
+
+_WORDS_AT_ONCE = 1 << 15  # Keeps temporary arrays within the processor's cache.
+_BITS_AT_ONCE = 8 * _WORDS_AT_ONCE
+
+
+def pack(column: Ints, codes: Ints) -> Bits:
+    """Turn category codes of shape (..., students) into classes of shape (..., len(codes), words)."""
+    packed = np.packbits(column[..., None, :] == codes[:, None].astype(column.dtype), axis=-1)
+    whole_words = np.zeros((*packed.shape[:-1], -(-packed.shape[-1] // 8) * 8), dtype=np.uint8)
+    whole_words[..., : packed.shape[-1]] = packed
+    return whole_words.view(np.uint64)
+
+
+def count_bits(bits: Bits) -> Ints:
+    counts: Ints = np.bitwise_count(bits).sum(axis=-1, dtype=np.int64)
+    return counts
+
+
+def keep_inclusions(bits: Bits, inner: Ints, outer: Ints) -> tuple[Ints, Ints]:
+    """Of the given pairs of classes, those in which `inner` lies wholly inside `outer`.
+
+    A pair is dropped at its first exception, so most never get past the first few words.
+    """
+    start = 0
+    while start < bits.shape[1] and len(inner):
+        block = bits[:, start : start + max(1, _WORDS_AT_ONCE // len(inner))]
+        holds = ~(block[inner] & ~block[outer]).any(axis=1)
+        inner, outer, start = inner[holds], outer[holds], start + block.shape[1]
+    return inner, outer
+
+
+class SoftSets:
+    """The non-empty classes of a (students, components) table of small non-negative codes.
+
+    Class `c` holds the `sizes[c]` students whose code in component `owners[c]` is `codes[c]`.
+    """
+
+    def __init__(self, table: Ints) -> None:
+        self.students, self.components = table.shape
+        columns = np.ascontiguousarray(table.T)
+        possible = np.arange(int(columns.max(initial=0)) + 1)
+        step = max(_BITS_AT_ONCE // max(self.students * len(possible), 1), 1)
+        bits = np.empty((self.components, len(possible), -(-self.students // 64)), dtype=np.uint64)
+        for start in range(0, self.components, step):
+            bits[start : start + step] = pack(columns[start : start + step], possible)
+        del columns
+        sizes = count_bits(bits)
+        self.owners, self.codes = np.nonzero(sizes)
+        self.bits: Bits = bits[sizes > 0]
+        self.sizes: Ints = sizes[sizes > 0]
+
+    def classes_of(self, component: int) -> Ints:
+        return np.flatnonzero(self.owners == component)
+
+    @cached_property
+    def varies(self) -> Flags:
+        """Per component: false when every student is in one category, which sets it aside."""
+        return np.bincount(self.owners, minlength=self.components) > 1
+
+    @cached_property
+    def overlaps(self) -> Ints:
+        """The pairwise class counts: how many students each two classes share."""
+        counts = np.array([count_bits(self.bits & one) for one in self.bits], dtype=np.int64)
+        return counts.reshape(len(self.bits), len(self.bits))
+
+    @cached_property
+    def possible_inclusions(self) -> tuple[Ints, Ints]:
+        """The (inner, outer) pairs of classes that their sizes alone do not rule out."""
+        inner, outer = np.nonzero((self.sizes[:, None] <= self.sizes) & (self.owners[:, None] != self.owners))
+        return inner, outer
+
+    @cached_property
+    def inclusions(self) -> tuple[Ints, Ints]:
+        """The (inner, outer) pairs of classes, of different components, where one lies inside the other."""
+        return keep_inclusions(self.bits, *self.possible_inclusions)
+
+    @cached_property
+    def settled(self) -> Ints:
+        """The domination matrix, in students: at [i, j], those whose class in j lies inside a class of i."""
+        inner, outer = self.inclusions
+        counts = np.zeros((self.components, self.components), dtype=np.int64)
+        np.add.at(counts, (self.owners[outer], self.owners[inner]), self.sizes[inner])
+        return counts

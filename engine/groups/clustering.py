@@ -1,0 +1,66 @@
+"""Groups of students, and what each group is like."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.domination.scores import Scores
+from engine.domination.table import Table
+from engine.model.errors import InputError
+from engine.numeric.arrays import Floats, Ints, known_mean
+
+MOST_GROUPS = 50
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The student's category in `component` is one of `codes`."""
+
+    component: int
+    codes: tuple[int, ...]
+
+
+Rule = tuple[Condition, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """`membership[student]` numbers the clusters from 0. `rules` is empty for methods that give none.
+
+    A rule lists the conditions on the way from the whole cohort to its cluster, so together they form a tree.
+    """
+
+    membership: Ints
+    rules: tuple[Rule, ...] = ()
+
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.membership)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def members(self, cluster: int) -> Ints:
+        return np.flatnonzero(self.membership == cluster)
+
+    def profiles(self, scores: Scores) -> Floats:
+        """Mean scores, of shape (clusters, components)."""
+        return np.array([known_mean(scores.values[self.members(each)], axis=0) for each in range(len(self))])
+
+
+def check_group_count(groups: int) -> None:
+    if not 1 <= groups <= MOST_GROUPS:
+        raise InputError(f"Ask for 1 to {MOST_GROUPS} groups; {groups} is outside that.")
+
+
+def clusters_of(table: Table, component: int | None) -> Clustering:
+    """One cluster for each category that the component's students occupy; for None, everyone together."""
+    if component is None:
+        return Clustering(np.zeros(len(table), dtype=np.intp), ((),) if len(table) else ())
+    codes, membership = np.unique(table.codes[:, component], return_inverse=True)
+    return Clustering(membership, tuple((Condition(component, (code,)),) for code in codes.tolist()))
+
+
+def simplified(rule: Rule) -> Rule:
+    """One condition per component: a later one always narrows an earlier one."""
+    return tuple({condition.component: condition for condition in rule}.values())

@@ -1,0 +1,1 @@
+"""What the product is about: courses, cohorts, students, components, categories and settings."""

@@ -1,0 +1,59 @@
+"""Which students and components take part in an analysis, and which are left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.model.cohort import Cohort
+from engine.model.settings import Missing, Settings
+from engine.numeric.arrays import Floats, Ints
+
+SPARSE_BELOW_ONE_IN = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Participation:
+    """`rows` and `columns` are positions in the cohort. The rest records what was left out."""
+
+    rows: Ints
+    columns: Ints
+    without_any_score: int
+    sparse: tuple[str, ...]
+    switched_off: tuple[str, ...]
+    left_without_score: int
+    dropped_for_absence: int
+
+
+def choose_participants(cohort: Cohort, settings: Settings) -> Participation:
+    scored = ~np.isnan(cohort.scores)
+    has_any = scored.any(axis=1)
+    counts = scored.sum(axis=0)
+    few = (counts * SPARSE_BELOW_ONE_IN < has_any.sum()) | (counts == 0)
+
+    columns, sparse, switched_off = [], [], []
+    for column, component in enumerate(cohort.components):
+        if component.name in settings.excluded or component.switched_off:
+            switched_off.append(component.name)
+        elif few[column] and component.name not in settings.included:
+            sparse.append(component.name)
+        else:
+            columns.append(column)
+
+    still_scored = scored[:, columns].any(axis=1)
+    kept = still_scored & scored[:, columns].all(axis=1) if settings.missing is Missing.DROP else still_scored
+    return Participation(
+        rows=np.flatnonzero(kept),
+        columns=np.array(columns, dtype=np.intp),
+        without_any_score=int((~has_any).sum()),
+        sparse=tuple(sparse),
+        switched_off=tuple(switched_off),
+        left_without_score=int((has_any & ~still_scored).sum()),
+        dropped_for_absence=int((still_scored & ~kept).sum()),
+    )
+
+
+def counted_scores(cohort: Cohort, settings: Settings) -> Floats:
+    """The cohort's scores, with zero for each unexcused absence if the user asked for that."""
+    if settings.missing is Missing.ZERO:
+        return np.where(np.isnan(cohort.scores) & ~cohort.excused, 0.0, cohort.scores)
+    return cohort.scores

@@ -1,0 +1,1 @@
+"""Arrays, sampling and false-discovery control: helpers that know nothing of courses."""

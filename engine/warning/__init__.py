@@ -1,0 +1,1 @@
+"""Early warning: foretelling from a finished year who will struggle."""
