@@ -7,7 +7,9 @@ from pathlib import Path
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.department.desk import Desk
 from dashboard.pages.kit.sliders import live_sliders
+from dashboard.pages.state.visit import start_visit
 from dashboard.presentation.kit.plotting import Figure
 
 
@@ -18,6 +20,7 @@ def ready_made() -> dict[str, list[Figure]]:
 
 
 st.set_page_config(layout="wide")
+start_visit(Desk.of_guest)
 st.title("Bare page")
 cuts = st.session_state.get("cuts", [21, 41, 61, 81])
 live_sliders("Cut", cuts, lambda moved: st.session_state.update(cuts=moved))

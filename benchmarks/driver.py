@@ -16,6 +16,15 @@ from playwright.sync_api import Browser, Locator, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 MDDS = (sys.executable, "-m", "dashboard.command.main")
+STREAMLIT_RUN = (
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    "dashboard/app.py",
+    "--server.headless=true",
+    "--logger.hideWelcomeMessage=true",
+)
 ROOT = Path(__file__).parents[1]
 _IS_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
@@ -23,24 +32,28 @@ _IS_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"
 
 
 @contextmanager
-def serving(*command: str | Path, port_flag: str = "--port") -> Iterator[str]:
-    """Run a server on a free port, and give its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serving(*command: str | Path, port_flag: str = "--port", port: int = 0, **process: Any) -> Iterator[str]:
+    """Run a server, by default on a free port, and give the first link that it prints."""
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
-    with subprocess.Popen([*command, port_flag, str(port)], cwd=ROOT, stdout=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        [*command, port_flag, str(port)], stdout=subprocess.PIPE, text=True, **{"cwd": ROOT, **process}
+    ) as server:
         try:
-            while not _answers(port):
+            links = (found[0] for line in server.stdout or () if (found := re.search(r"http://\S+", line)))
+            link = next(links, "")
+            while not _answers(urlsplit(link).hostname or "127.0.0.1", port):
                 if server.poll() is not None:
                     raise RuntimeError("The server stopped before it could answer.")
                 time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}"
+            yield link.removesuffix("/")
         finally:
             server.kill()
 
 
-def _answers(port: int) -> bool:
+def _answers(host: str, port: int) -> bool:
     with socket.socket() as connection:
-        return connection.connect_ex(("127.0.0.1", port)) == 0
+        return connection.connect_ex((host, port)) == 0
 
 
 @contextmanager
@@ -54,7 +67,7 @@ class Visitor:
 
     def __init__(self, browser: Browser, address: str, *, height: int = 900, **context: Any) -> None:
         self.page = browser.new_page(viewport={"width": 1280, "height": height}, **context)
-        self.page.set_default_timeout(90_000)
+        self.page.set_default_timeout(60_000)
         self.outside_requests: list[str] = []
         self.errors: list[str] = []
         own_host = urlsplit(address).netloc
@@ -117,8 +130,11 @@ class Visitor:
         self.settle()
 
     def download(self, label: str) -> bytes:
+        """The file that a click on this button gives. Its name is left in `last_file_name`."""
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=label).first.click()
+        self.last_file_name = download.value.suggested_filename
+        self.settle()
         return download.value.path().read_bytes()
 
     @property

@@ -13,7 +13,8 @@ from playwright.sync_api import Locator
 
 from benchmarks.driver import MDDS, Visitor, chromium, serving
 from benchmarks.simulation import university
-from data.workspace.store import Workspace
+from dashboard.department import importing
+from dashboard.department.desk import Desk
 
 _CUTS = range(62, 77)
 _FIGURES = "[...document.querySelectorAll('.js-plotly-plot')].map(({data, layout}) => ({data, layout}))"
@@ -49,7 +50,7 @@ def _milliseconds(target: Locator, action: str) -> float:
 
 def moving_a_cut() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        Workspace(Path(folder)).save(university(1, students=2_000))
+        importing.save(Desk.of_owner(Path(folder)), university(1, students=2_000))
         with serving(*MDDS, "--no-browser", "--workspace", folder) as address:
             visitor = Visitor(browser, f"{address}/what-if")
             figures, ours = {61: visitor.page.evaluate(_FIGURES)}, []
@@ -86,7 +87,7 @@ def large_workspace() -> Iterator[str]:
     opening = {}
     for cohorts in (20, 1_000):
         with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-            Workspace(Path(folder)).save(university(cohorts))
+            importing.save(Desk.of_owner(Path(folder)), university(cohorts))
             overviews = []
             for _ in range(2):
                 with serving(*MDDS, "--no-browser", "--workspace", folder) as address:

@@ -14,11 +14,13 @@ from benchmarks.simulation import (
     with_drop_outs,
 )
 from data.extraction.files import read_files
-from data.tables.categorical import categorise_sheet, read_plain_sheet
+from data.tables.categorical import categorise_sheet
+from data.tables.plain_sheet import read_plain_sheet
 from data.tables.results_file import results_for
 from engine.domination.analysis import analyse
 from engine.domination.evidence import Strength
-from engine.findings.summary import findings_across, summary_of
+from engine.findings.agenda import findings_across
+from engine.findings.summary import summary_of
 from engine.groups.comparison import Comparison, compare_everything
 from engine.model.settings import Settings
 from engine.warning.decision_tree import CRITERIA, learn_warning
@@ -114,6 +116,6 @@ def _table_figures(path: Path) -> Iterator[str]:
         f"{n} {r.match.purity:.3f}" for n, r in found.clusterers.items() if r.match
     )
     yield "  classifying: " + ", ".join(
-        f"{each.method}{' reduced' * each.reduced} {each.accuracy:.1%} (kappa {each.kappa:.2f})"
+        f"{each.method}{' reduced' if each.reduced else ''} {each.accuracy:.1%} (kappa {each.kappa:.2f})"
         for each in found.classifications
     )

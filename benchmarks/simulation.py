@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from engine.model.cohort import Cohort, Component
+from engine.model.cohort import Cohort
+from engine.model.component import Component
+from engine.model.student import Roster
 from engine.numeric.arrays import Floats
 
 USUAL_LOADING, TELLING_LOADING = 0.55, 0.9
@@ -33,9 +35,9 @@ def with_drop_outs(rng: np.random.Generator, scores: Floats, share: float) -> Fl
 
 def as_cohort(scores: Floats, course: str = "Synthetic", year: str = "2024", *, first_id: int = 0) -> Cohort:
     students, components = scores.shape
-    ids, blank = tuple(f"S{first_id + row:03}" for row in range(students)), ("",) * students
+    ids = tuple(f"S{first_id + row:03}" for row in range(students))
     parts = tuple(Component(f"T{column + 1}") for column in range(components))
-    return Cohort(course, year, ids, blank, blank, parts, scores, np.zeros(scores.shape, dtype=bool))
+    return Cohort(course, year, Roster(ids), parts, scores)
 
 
 def university(cohorts: int, *, students: int = 150, components: int = 7) -> list[Cohort]:

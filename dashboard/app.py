@@ -1,11 +1,14 @@
-"""The script that Streamlit runs: `streamlit run dashboard/app.py`, or simply `mdds`."""
+"""For `streamlit run dashboard/app.py`. The `mdds` command starts the same pages behind the same gate."""
 
 import sys
 from pathlib import Path
 
+import streamlit as st
+
 if (root := str(Path(__file__).parents[1])) not in sys.path:  # A checkout that was never installed.
     sys.path.insert(0, root)
 
-from dashboard.pages.shell import show_site
+from dashboard.server.site import for_streamlit_run
 
-show_site()
+pages, gate = for_streamlit_run()
+app = st.App(pages, middleware=gate)

@@ -1,5 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from dashboard.command.main import main
+from dashboard.department.desk import Desk
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -12,3 +17,24 @@ def oulad():
     from tests.helpers import read_path, shared
 
     return {cohort.title: cohort for cohort in read_path(shared("data/grades/oulad_long.csv.gz")).cohorts}
+
+
+@pytest.fixture
+def desk(tmp_path):
+    """The owner's, with an empty workspace in the folder that the `mdds` fixture uses."""
+    return Desk.of_owner(tmp_path / "kept")
+
+
+@pytest.fixture
+def mdds(capsys, tmp_path, monkeypatch):
+    """Run the command in a folder and a workspace of its own. Keyword arguments are files to make first."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, **files):
+        for name, content in files.items():
+            (tmp_path / f"{name}.csv").write_text(content, encoding="utf-8")
+        status = main([*map(str, arguments), "--workspace", "kept"])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run

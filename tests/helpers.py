@@ -7,13 +7,16 @@ import numpy as np
 import openpyxl
 import pytest
 
+from dashboard.department import browsing
 from data.extraction.files import read_files
 from data.layout.sheet_layout import Answers
 from data.sample import sample_cohorts
 from engine.domination.analysis import analyse
 from engine.domination.table import Table
-from engine.model.cohort import Cohort, Component
+from engine.model.cohort import Absence, Cohort
+from engine.model.component import Component
 from engine.model.settings import Settings
+from engine.model.student import Roster
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -37,12 +40,10 @@ def make_cohort(scores, *, names=None, weights=None, excused=None, groups=None, 
     return Cohort(
         course,
         year,
-        tuple(f"S{row:03}" for row in range(students)),
-        ("",) * students,
-        tuple(groups or [""] * students),
+        Roster(tuple(f"S{row:03}" for row in range(students)), sections=tuple(groups or ())),
         tuple(Component(name, weight=weight) for name, weight in zip(names, weights, strict=True)),
         scores,
-        np.zeros(scores.shape, dtype=bool) if excused is None else excused,
+        np.where(False if excused is None else excused, Absence.EXCUSED, Absence.NONE),
     )
 
 
@@ -73,7 +74,7 @@ def read_path(path, **answers):
 def scores_of(cohort):
     """{student: scores}, with None for an absence."""
     rows = [[None if np.isnan(score) else round(score, 4) for score in row] for row in cohort.scores.tolist()]
-    return dict(zip(cohort.ids, rows, strict=True))
+    return dict(zip(cohort.students.ids, rows, strict=True))
 
 
 def workbook(rows, edit=None, **other_sheets):
@@ -89,3 +90,11 @@ def workbook(rows, edit=None, **other_sheets):
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
+
+
+def saved(desk):
+    return browsing.load(desk, browsing.own_cohorts(desk))
+
+
+def marks(text, course="Maths", year="2023/24"):
+    return read(text, course=course, year=year).cohorts

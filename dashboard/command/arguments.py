@@ -4,10 +4,13 @@ import csv
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from dashboard import __version__
 from dashboard.command import commands
+from dashboard.department.desk import Desk
+from dashboard.reports.audience import Contents
 from data.layout.sheet_layout import Duplicates, OutOfRange
 from engine.model.settings import Missing
 
@@ -57,7 +60,7 @@ def _settings(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("settings").add_argument
     add("--cuts", metavar="21,41,61,81", help="a category starts at its cut")
     add("--missing", type=Missing, choices=Missing, help="what to do with absent scores")
-    add("--pass-mark", type=_number, metavar="N", help="50 unless given")
+    add("--pass-mark", type=_number, metavar="N", help="by default 50, or the dashboard's for saved cohorts")
     add("--binning", type=Path, metavar="FILE", help="a scenario downloaded from the What-if page")
     add("--clusters", type=int, metavar="K", help="split the students into K groups, by rules")
 
@@ -81,8 +84,17 @@ def _importing(parser: ArgumentParser) -> None:
 def _reporting(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="REPORT.html|.xlsx")
     who = parser.add_mutually_exclusive_group()
-    who.add_argument("--names", action="store_true", help="list students in an HTML report too")
-    who.add_argument("--share-safe", action="store_true", help="no students, and no counts from 1 to 9")
+    add = partial(who.add_argument, dest="contents", action="store_const", default=Contents.USUAL)
+    add("--names", const=Contents.WITH_STUDENTS, help="list students in an HTML report too")
+    add("--share-safe", const=Contents.SHARE_SAFE, help="no students, and no counts from 1 to 9")
+
+
+def _backup_file(parser: ArgumentParser) -> None:
+    parser.add_argument("backup", type=Path, metavar="BACKUP")
+
+
+def _restoring(parser: ArgumentParser) -> None:
+    parser.add_argument("--replace", action="store_true", help="agree to replace what the workspace holds")
 
 
 def _comparing(parser: ArgumentParser) -> None:
@@ -94,12 +106,14 @@ def _comparing(parser: ArgumentParser) -> None:
     parser.add_argument("--clusters", type=int, metavar="K", help="by default, the number of classes")
 
 
-COMMANDS: dict[str, tuple[str, Callable[[Namespace], None], tuple[Options, ...]]] = {
-    "": ("open the dashboard", commands.serve, (_reading, _serving)),
+COMMANDS: dict[str, tuple[str, Callable[[Desk, Namespace], None], tuple[Options, ...]]] = {
+    "": ("open the dashboard", commands.open_dashboard, (_reading, _serving)),
     "analyze": ("print which component dominates", commands.analyze, (_reading, _settings, _format)),
     "convert": ("print what was read, as long CSV", commands.convert, (_reading_files,)),
     "import": ("save files into the workspace", commands.import_files, (_reading_files, _importing)),
     "export": ("print the workspace, as long CSV", commands.export, ()),
+    "backup": ("copy all that the workspace holds into a file", commands.backup, (_backup_file,)),
+    "restore": ("put a backup into the workspace", commands.restore, (_backup_file, _restoring)),
     "report": ("write an HTML or Excel report", commands.report, (_reading, _settings, _reporting)),
     "compare": ("run every method on any categorical table", commands.compare, (_comparing, _format)),
 }

@@ -13,13 +13,21 @@ from dashboard.command.inputs import (
     cohorts_in_files,
     content_of,
     note,
+    saved_among,
     with_progress,
 )
+from dashboard.department import backing_up, browsing, exporting, importing
+from dashboard.department.backing_up import NotEmptyError
+from dashboard.department.desk import Desk
+from dashboard.department.importing import NeedsAgreementError
 from dashboard.presentation.groups.grouping import usual_grouping
 from dashboard.presentation.keeping import saving_sentences
+from dashboard.presentation.kit.phrases import counted
+from dashboard.reports.audience import audience_for
 from data.exports.long_csv import write_long_csv
-from data.tables.categorical import categorise_sheet, read_plain_sheet
-from data.workspace.store import NeedsAgreementError, Workspace
+from data.private_files import write_privately
+from data.tables.categorical import categorise_sheet
+from data.tables.plain_sheet import read_plain_sheet
 from engine.domination.analysis import analyse
 from engine.groups.comparison import compare_everything
 from engine.model.errors import InputError
@@ -27,42 +35,45 @@ from engine.model.errors import InputError
 _CLASHES_SHOWN = 50
 
 
-def serve(options: Namespace) -> None:
+def open_dashboard(desk: Desk, options: Namespace) -> None:
     from dashboard.server.launcher import launch
+    from dashboard.server.site import LOOPBACK_NAMES
 
-    cohorts = cohorts_in_files(options) if options.files else ()
-    launch(
-        Workspace(options.workspace),
-        cohorts,
-        address=options.address,
-        port=options.port,
-        browser=not options.no_browser,
-    )
+    if options.address in LOOPBACK_NAMES:
+        # A workspace that cannot be opened is reported here, not on every page.
+        note(browsing.damage(desk, browsing.own_cohorts(desk)))
+        importing.open_unsaved(desk, cohorts_in_files(options) if options.files else ())
+    elif options.files:
+        raise InputError("Files cannot be opened at an address that other computers can reach.")
+    else:
+        note(["Other computers can reach this address, so the workspace stays shut."])
+    launch(desk, address=options.address, port=options.port, browser=not options.no_browser)
 
 
-def analyze(options: Namespace) -> None:
-    settings = chosen_settings(options)
-    cohorts, is_sample = chosen_cohorts(options)
+def analyze(desk: Desk, options: Namespace) -> None:
+    settings, chosen = chosen_settings(desk, options), chosen_cohorts(desk, options)
     groupings = (
-        usual_grouping(analyse(cohort, settings), options.clusters) for cohort in with_progress(cohorts)
+        usual_grouping(analyse(cohort, settings), options.clusters)
+        for cohort in with_progress(chosen.cohorts)
     )
     if options.format == "json":
-        print(json_output.analyses(groupings, synthetic=is_sample))
+        print(json_output.analyses(groupings, synthetic=chosen.is_sample))
     else:
         print(terminal.analyses(groupings, settings))
+    chosen.fail_if_damaged()
 
 
-def convert(options: Namespace) -> None:
+def convert(desk: Desk, options: Namespace) -> None:
     write_long_csv(cohorts_in_files(options), sys.stdout)
 
 
-def import_files(options: Namespace) -> None:
-    cohorts, workspace = cohorts_in_files(options), Workspace(options.workspace)
+def import_files(desk: Desk, options: Namespace) -> None:
+    cohorts = cohorts_in_files(options)
     if undated := [cohort.title for cohort in cohorts if not cohort.year]:
         raise InputError(f"Saving needs a course and a year, and {undated[0]} has no year. Add --year YEAR.")
     try:
-        changes = workspace.save(
-            cohorts, overwrite=options.replace or options.replace_all, swap=options.replace_all
+        changes = importing.save(
+            desk, cohorts, overwrite=options.replace or options.replace_all, swap=options.replace_all
         )
     except NeedsAgreementError as refusal:
         for change in refusal.changes:
@@ -72,41 +83,57 @@ def import_files(options: Namespace) -> None:
     note(
         [
             *(line for change in changes for line in saving_sentences.change(change)),
-            f"Saved in {workspace.path}",
+            f"Saved in {desk.home.path}",
         ]
     )
 
 
-def export(options: Namespace) -> None:
-    cohorts = Workspace(options.workspace).cohorts()
-    note([] if cohorts else ["The workspace is empty. Save files into it with `mdds import`."])
-    write_long_csv(cohorts, sys.stdout)
+def export(desk: Desk, options: Namespace) -> None:
+    refs = browsing.own_cohorts(desk)
+    if not refs:
+        note(["The workspace is empty. Save files into it with `mdds import`."])
+    chosen = saved_among(desk, refs)
+    write_long_csv(chosen.cohorts, sys.stdout)
+    chosen.fail_if_damaged()
 
 
-def report(options: Namespace) -> None:
-    from dashboard.reports import WRITERS
-    from dashboard.reports.content import audience_for, build_report
+def backup(desk: Desk, options: Namespace) -> None:
+    backing_up.back_up(desk, options.backup)
+    note([*browsing.damage(desk, browsing.own_cohorts(desk)), f"Wrote {options.backup}"])
+
+
+def restore(desk: Desk, options: Namespace) -> None:
+    try:
+        cohorts = backing_up.restore(desk, options.backup, name=options.backup.name, agreed=options.replace)
+    except NotEmptyError as refusal:
+        raise InputError(f"{refusal} To agree, add --replace.") from refusal
+    note([f"Restored {counted(cohorts, 'cohort')}.", *browsing.damage(desk, browsing.own_cohorts(desk))])
+
+
+def report(desk: Desk, options: Namespace) -> None:
+    from dashboard.reports.writers import WRITERS
 
     out, kind = options.out, options.out.suffix.lower()
     if kind not in WRITERS:
         raise InputError(f"The report's name must end in {' or '.join(WRITERS)}.")
     if out.exists() and any(path.exists() and out.samefile(path) for path in options.files):
         raise InputError(f"{out} is one of the files being read. Give the report another name.")
-    settings = chosen_settings(options)
-    cohorts, is_sample = chosen_cohorts(options)
-    audience = audience_for(kind, names=options.names, share_safe=options.share_safe)
-    content = WRITERS[kind](
-        build_report(with_progress(cohorts), settings, audience, synthetic=is_sample, groups=options.clusters)
+    settings, chosen = chosen_settings(desk, options), chosen_cohorts(desk, options)
+    audience = audience_for(options.contents, kind)
+    content = exporting.report_on(
+        with_progress(chosen.cohorts),
+        settings,
+        audience,
+        kind,
+        synthetic=chosen.is_sample,
+        groups=options.clusters,
     )
-    try:
-        out.touch(mode=0o600)
-        out.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}.") from error
+    write_privately(out, content)
     note([f"Wrote {out}"])
+    chosen.fail_if_damaged()
 
 
-def compare(options: Namespace) -> None:
+def compare(desk: Desk, options: Namespace) -> None:
     sheet = read_plain_sheet(content_of(options.table))
     read = categorise_sheet(sheet, class_column=options.class_column, ignore=options.ignore)
     note(read.notes)

@@ -5,16 +5,18 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from dashboard.department import browsing, choosing
+from dashboard.department.desk import CohortRef, Desk
 from dashboard.presentation.kit import phrases
 from data import limits
 from data.extraction.files import read_files
 from data.language.text import tidy
 from data.layout.sheet_layout import Answers
-from data.sample import sample_cohorts
-from data.workspace.store import Workspace
+from data.workspace.ledger import damaged_cohorts
 from engine.model.binning import Binning, read_cuts
-from engine.model.cohort import Cohort, cohort_key
+from engine.model.cohort import Cohort, cohort_title
 from engine.model.errors import InputError
 from engine.model.settings import Settings
 
@@ -71,30 +73,51 @@ def cohorts_in_files(options: Namespace) -> Sequence[Cohort]:
     return reading.cohorts
 
 
-def chosen_cohorts(options: Namespace) -> tuple[Sequence[Cohort], bool]:
-    """The files' cohorts, or else the workspace's, or else the sample; and whether it is the sample."""
+class Selection(NamedTuple):
+    """The cohorts to work on, and the titles of those that were asked for but are damaged."""
+
+    cohorts: Sequence[Cohort]
+    is_sample: bool = False
+    damaged: Sequence[str] = ()
+
+    def fail_if_damaged(self) -> None:
+        """Called once the rest has been written, so that no script takes a part for the whole."""
+        if self.damaged:
+            raise InputError(damaged_cohorts(self.damaged))
+
+
+def saved_among(desk: Desk, refs: Sequence[CohortRef], *, is_sample: bool = False) -> Selection:
+    note(browsing.damage(desk, ()))
+    sound = browsing.load(desk, (ref for ref in refs if not ref.is_damaged))
+    return Selection(sound, is_sample, [ref.title for ref in refs if ref.is_damaged])
+
+
+def chosen_cohorts(desk: Desk, options: Namespace) -> Selection:
+    """The files' cohorts, or else the workspace's, or else the sample."""
     if options.files:
-        return cohorts_in_files(options), False
+        return Selection(cohorts_in_files(options))
     for name in ("components", "max", "weight", "absent", "duplicates", "out_of_range", "header_row", "id"):
         if getattr(options, name):
             flag = name.replace("_", "-")
             raise InputError(f"--{flag} is for reading a FILE. To change saved cohorts, use the Data page.")
-    saved = Workspace(options.workspace).cohorts()
+    saved = browsing.own_cohorts(desk)
     if not saved:
         note([f"The workspace is empty. {phrases.SAMPLE}"])
-    course, year = cohort_key(options.course, options.year)
-    chosen = [
-        each
-        for each in saved or sample_cohorts()
-        if course in ("", each.key[0]) and year in ("", each.key[1])
-    ]
-    if not chosen:
-        raise InputError(f"There is no cohort for {f'{options.course} {options.year}'.strip()}.")
-    return chosen, not saved
+    refs = browsing.matching(desk, saved or browsing.sample(desk), options.course, options.year)
+    if not refs:
+        raise InputError(f"There is no cohort for {cohort_title(options.course, options.year)}.")
+    chosen = saved_among(desk, refs, is_sample=not saved)
+    if not chosen.cohorts:
+        chosen.fail_if_damaged()
+    return chosen
 
 
-def chosen_settings(options: Namespace) -> Settings:
-    settings = Settings.from_json(content_of(options.binning)) if options.binning else Settings()
+def chosen_settings(desk: Desk, options: Namespace) -> Settings:
+    """The options, over a scenario file; or else over the department's choices, when no FILE is given."""
+    if options.binning:
+        settings = Settings.from_json(content_of(options.binning))
+    else:
+        settings = Settings() if options.files else choosing.in_force(desk).settings
     if options.cuts is not None:
         settings = settings.with_binning(Binning(read_cuts(options.cuts)))
     pass_mark = settings.pass_mark if options.pass_mark is None else options.pass_mark

@@ -38,7 +38,7 @@ def _analysis(grouping: Grouping) -> dict[str, Any]:
         "domination": analysis.domination.tolist(),
         "set_aside": [names[each] for each in analysis.set_aside],
         "left_out": {
-            "students": len(cohort.ids) - len(part.rows),
+            "students": len(cohort.students) - len(part.rows),
             "components": part.sparse + part.switched_off,
         },
         "mdds": {
@@ -55,7 +55,10 @@ def _analysis(grouping: Grouping) -> dict[str, Any]:
         "clusters": [
             {
                 "label": label,
-                "students": [cohort.ids[row] for row in part.rows[grouping.clustering.members(n)].tolist()],
+                "students": [
+                    cohort.students.ids[row]
+                    for row in analysis.cohort_rows(grouping.clustering.members(n)).tolist()
+                ],
             }
             for n, label in enumerate(grouping.labels)
         ],

@@ -4,8 +4,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from dashboard.command.arguments import parse_arguments
+from dashboard.department.desk import Desk
 from data import limits
 from engine.model.errors import InputError
 
@@ -16,8 +18,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     options = parse_arguments(sys.argv[1:] if arguments is None else arguments)
     try:
-        options.run(options)
-        sys.stdout.flush()
+        try:
+            options.run(Desk.of_owner(options.workspace), options)
+        finally:
+            sys.stdout.flush()
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
@@ -25,10 +29,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(limits.OUT_OF_MEMORY, file=sys.stderr)
         return 2
     except BrokenPipeError:  # As after `mdds export | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _give_up_on_output()
+    except OSError as error:
+        _give_up_on_output()
+        print(f"The output could not be written in full: {error.strerror}.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _give_up_on_output() -> None:
+    """Python would try again to write what is left as it exits, and print a traceback."""
+    with suppress(io.UnsupportedOperation):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 if __name__ == "__main__":

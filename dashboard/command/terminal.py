@@ -7,9 +7,10 @@ from itertools import zip_longest
 from dashboard.presentation.domination import domination_tables, explanation, headlines
 from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.grouping import Grouping
-from dashboard.presentation.kit.listing import TEXT, Listing
+from dashboard.presentation.kit.listing import Listing
+from dashboard.presentation.kit.rounding import Style
 from dashboard.presentation.methods import method_sentences, method_tables
-from dashboard.presentation.what_if.scenario_sentences import in_force
+from dashboard.presentation.what_if.scenario_sentences import describe_settings
 from engine.groups.comparison import Comparison
 from engine.model.settings import Settings
 
@@ -18,7 +19,7 @@ _WIDTH, _WIDEST_CELL = 100, 44
 
 def analyses(groupings: Iterable[Grouping], settings: Settings) -> str:
     return _laid_out(
-        [" ".join(in_force(settings)), *(part for each in groupings for part in _analysis(each))]
+        [" ".join(describe_settings(settings)), *(part for each in groupings for part in _analysis(each))]
     )
 
 
@@ -45,7 +46,7 @@ def comparison(found: Comparison) -> str:
     return _laid_out(
         [
             method_sentences.where_selectors_agree(found.table, found.selectors)
-            + f" MDA is {method_sentences.SELECTORS['MDA']}.",
+            + f" MDA is {method_sentences.WHAT_SELECTORS_MEASURE['MDA']}.",
             method_tables.selectors(found.table, found.selectors),
             method_sentences.best_clusterer(found.clusterers),
             method_tables.clusterers(found.clusterers),
@@ -73,7 +74,7 @@ def _table(listing: Listing) -> str:
     ]
     lines = [line for row in rows for line in zip_longest(*row, fillvalue="")]
     widths = [max(map(len, texts)) for texts in zip(*lines, strict=True)]
-    aligns = [str.ljust if column.style == TEXT else str.rjust for column in listing.columns]
+    aligns = [str.ljust if column.style is Style.TEXT else str.rjust for column in listing.columns]
     return "\n".join(
         "  "
         + "  ".join(

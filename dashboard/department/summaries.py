@@ -1,54 +1,67 @@
-"""Summaries of many cohorts, each worked out once and then kept in the workspace."""
+"""Summaries of many cohorts, each worked out once and then kept beside the workspace."""
 
 import hashlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
-import streamlit as st
+from pydantic import ConfigDict, TypeAdapter
 
-from dashboard.pages.state.screen import Library
+from dashboard.department import browsing
+from dashboard.department.desk import CohortRef, Desk, Shelf
+from data.workspace.summary_cache import SummaryCache
 from engine.domination.analysis import analyse
 from engine.findings.summary import Summary, summary_of
-from engine.model.cohort import CohortKey
-from engine.model.errors import InputError
 from engine.model.settings import Settings
 
-_SETTINGS_KEPT = 3
-_STEPS = 40
+_BATCHES, _SMALLEST_BATCH = 40, 5
+_AS_JSON = TypeAdapter(list[Summary], config=ConfigDict(ser_json_inf_nan="constants"))
 
 
-def summaries(library: Library, settings: Settings, keys: Iterable[CohortKey] | None = None) -> list[Summary]:
-    visit, workspace = library.visit, library.visit.workspace
-    digests = {key: library.entries[key].digest for key in (library.entries if keys is None else keys)}
-    current = {entry.digest for entry in library.entries.values()}
-    known = {digest: each for digest, each in visit.summaries.pop(settings, {}).items() if digest in current}
-    visit.summaries = dict([*visit.summaries.items(), (settings, known)][-_SETTINGS_KEPT:])
+class Summaries:
+    """One visitor's summaries under the settings that they used last."""
 
-    method = hashlib.sha256(_engine_source() + settings.to_json().encode()).hexdigest()
-    if workspace and not set(digests.values()) <= set(known):
-        stored = workspace.results(method)
-        known |= {
-            digest: Summary.from_json(stored[digest]) for digest in digests.values() if digest in stored
+    SETTINGS_KEPT = 3
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._cache = SummaryCache(desk.saved.path) if desk.saved and desk.saved.path else None
+        self._known: dict[Settings, dict[CohortRef, Summary]] = {}
+
+    def of(
+        self, refs: Sequence[CohortRef], settings: Settings, on_progress: Callable[[int, int], object]
+    ) -> list[Summary]:
+        """A summary for each cohort. `on_progress` is told how many are done, and of how many."""
+        known = self._known.pop(settings, {})
+        self._known = dict([*self._known.items(), (settings, known)][-self.SETTINGS_KEPT :])
+        method = hashlib.sha256(source_digest(Path(str(files("engine")))) + settings.to_json()).hexdigest()
+        keys = {
+            ref: f"{ref.entry.revision} {method}"
+            for ref in refs
+            if ref not in known and ref.shelf is Shelf.SAVED
         }
+        if self._cache and keys:
+            stored = self._cache.find(keys.values())
+            known |= {
+                ref: _AS_JSON.validate_json(stored[key])[0] for ref, key in keys.items() if key in stored
+            }
 
-    missing = [key for key, digest in digests.items() if digest not in known]
-    progress, step = st.empty(), max(len(missing) // _STEPS, 5)
-    for done in range(0, len(missing), step):
-        progress.progress(done / len(missing), f"Analysing cohorts: {done:,} of {len(missing):,}")
-        batch = missing[done : done + step]
-        known |= {digests[key]: summary_of(analyse(library.read_uncached(key), settings)) for key in batch}
-        to_keep = {digests[key]: known[digests[key]].to_json() for key in batch if library.is_saved(key)}
-        if workspace and to_keep:
-            with suppress(InputError):  # A workspace that cannot be written to can still be looked at.
-                workspace.keep_results(method, to_keep)
-    progress.empty()
-    return [known[digest] for digest in digests.values()]
+        missing = [ref for ref in refs if ref not in known]
+        step = max(len(missing) // _BATCHES, _SMALLEST_BATCH)
+        for done in range(0, len(missing), step):
+            on_progress(done, len(missing))
+            batch = missing[done : done + step]
+            for ref, cohort in zip(batch, browsing.load(self._desk, batch), strict=True):
+                known[ref] = summary_of(analyse(cohort, settings))
+            if self._cache and keys:
+                self._cache.keep(
+                    (ref.id, keys[ref], _AS_JSON.dump_json([known[ref]])) for ref in batch if ref in keys
+                )
+        return [known[ref] for ref in refs]
 
 
 @cache
-def _engine_source() -> bytes:
-    """Any change to the mathematics makes stored results stale, whether or not the version number moved."""
-    sources = sorted((each.name, each.read_bytes()) for each in files("engine").iterdir() if each.is_file())
-    return hashlib.sha256(b"".join(content for _, content in sources)).digest()
+def source_digest(package: Path) -> bytes:
+    """Changes with any module in any of the package's folders, whether or not the version number moved."""
+    return hashlib.sha256(b"".join(each.read_bytes() for each in sorted(package.rglob("*.py")))).digest()

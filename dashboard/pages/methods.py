@@ -1,14 +1,19 @@
 """Do other methods agree?"""
 
+from typing import NamedTuple
+
 import streamlit as st
 
+from dashboard.department.exporting import Download
 from dashboard.pages.kit import show
-from dashboard.pages.kit.plain_file import upload_plain_sheet
+from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.kit.plain_file import upload_plain_file
 from dashboard.pages.state.caches import remembered
-from dashboard.pages.state.screen import Library
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.pages.students.splitting import choose_cluster_count
 from dashboard.presentation.domination import headlines
+from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.methods import method_sentences, method_tables
 from data.tables.categorical import CategoricalData, categorise_sheet
 from engine.domination.table import Table
@@ -17,76 +22,77 @@ from engine.groups.classification import classify_by_clustering
 from engine.groups.comparison import compare_clusterers, compare_selectors, usual_groups
 from engine.model.errors import InputError
 
-_SOURCES = ("This cohort", "Any table of categories")
+
+class _Subject(NamedTuple):
+    """What the methods run on. Its choices are kept under `key`, and its results under `cache_key`."""
+
+    key: str
+    cache_key: str
+    read: CategoricalData
 
 
-def view(library: Library) -> None:
-    title_place = st.container()
-    source = st.segmented_control(
-        "Compare on", _SOURCES, default=_SOURCES[0], required=True, **kept("source")
+def view(screen: Screen) -> None:
+    title_place, sources = st.container(), {True: "This cohort", False: "Any table of categories"}
+    on_cohort = st.segmented_control(
+        "Compare on", list(sources), format_func=sources.__getitem__, required=True, **kept("on cohort", True)
     )
-    analysis = library.analysis()
+    analysis = screen.analysis()
     with title_place:
-        show.title(f"Methods on {analysis.cohort.title if source == _SOURCES[0] else 'any table'}")
-    if source == _SOURCES[0] and (reason := headlines.why_no_result(analysis)):
+        show.title(f"Methods on {analysis.cohort.title if on_cohort else 'any table'}")
+    if on_cohort and (reason := headlines.why_no_result(analysis)):
         show.headline(reason)
         return
-    digest, read = (
-        (analysis.digest, CategoricalData(analysis.table, None, ()))
-        if source == _SOURCES[0]
-        else _any_table(library)
-    )
-    _selectors(digest, read)
-    _clusterers(digest, read)
-    _rules(digest, read.table)
+    own = _Subject(analysis.cohort.id, analysis.cache_key, CategoricalData(analysis.table, None, ()))
+    if subject := own if on_cohort else _any_table(screen):
+        _selectors(subject.cache_key, subject.read)
+        _clusterers(*subject)
+        _rules(subject.cache_key, subject.read.table)
 
 
-def _any_table(library: Library) -> tuple[str, CategoricalData]:
-    if library.visit.hide_names:
+def _any_table(screen: Screen) -> _Subject | None:
+    if screen.visit.hide_names:
         raise InputError("Any column of another table could hold names. Switch off “Hide names” to use one.")
-    uploaded = upload_plain_sheet("A table with a row of headings, and a row for each case", key="any table")
+    uploaded = upload_plain_file("A table with a row of headings, and a row for each case", key="any table")
     if uploaded is None:
         st.caption("Survey answers, say. Columns of numbers are cut into categories.")
-        st.stop()
-    digest, sheet = uploaded
+        return None
+    key, _, sheet = uploaded
     left, right = st.columns(2)
-    known = (
-        left.selectbox("Class column, if it has one", sheet.headings, None, **kept(f"class {digest}")) or ""
+    known = left.selectbox("Class column, if it has one", sheet.headings, None, **kept(f"class {key}", None))
+    ignore = right.multiselect("Leave out", sheet.headings, **kept(f"ignore {key}", []))
+    cache_key = repr((key, known, ignore))
+    read = remembered(
+        lambda: categorise_sheet(sheet, class_column=known or "", ignore=ignore), "table", cache_key
     )
-    ignore = right.multiselect("Leave out", sheet.headings, **kept(f"ignore {digest}"))
-    digest += (
-        "".join(f"-{sheet.position(heading)}" for heading in ignore) + f" {known and sheet.position(known)}"
-    )
-    read = remembered(lambda: categorise_sheet(sheet, class_column=known, ignore=ignore), "table", digest)
     show.paragraphs(read.notes, "caption")
-    return digest, read
+    return _Subject(key, cache_key, read)
 
 
-def _selectors(digest: str, read: CategoricalData) -> None:
-    found = remembered(lambda: compare_selectors(read.table, read.classes), "selectors", digest)
+def _selectors(cache_key: str, read: CategoricalData) -> None:
+    found = remembered(lambda: compare_selectors(read.table, read.classes), "selectors", cache_key)
     show.headline(method_sentences.where_selectors_agree(read.table, found))
     show.table(method_tables.selectors(read.table, found))
-    show.caption(f"MDA is {method_sentences.SELECTORS['MDA']}. {method_sentences.RELATIVES}")
+    show.caption(f"MDA is {method_sentences.WHAT_SELECTORS_MEASURE['MDA']}. {method_sentences.RELATIVES}")
     with st.expander("What each method measures"):
-        show.paragraphs(f"{name}: {method_sentences.SELECTORS[name]}." for name in found)
+        show.paragraphs(f"{name}: {method_sentences.WHAT_SELECTORS_MEASURE[name]}." for name in found)
 
 
-def _clusterers(digest: str, read: CategoricalData) -> None:
+def _clusterers(key: str, cache_key: str, read: CategoricalData) -> None:
     table, classes = read.table, read.classes
     st.header("Clustering methods", anchor=False)
     groups = choose_cluster_count(
-        remembered(lambda: usual_groups(table, classes), "suggested", digest), digest
+        remembered(lambda: usual_groups(table, classes), "suggested", cache_key), key
     )
-    found = remembered(lambda: compare_clusterers(table, groups, classes), "clusterers", digest, groups)
+    found = remembered(lambda: compare_clusterers(table, groups, classes), "clusterers", cache_key, groups)
     show.note(method_sentences.best_clusterer(found), "strong")
     show.table(method_tables.clusterers(found))
     show.table(method_tables.agreement(found))
-    show.paragraphs(
-        [method_sentences.MEASURES] + [method_sentences.CLASS_MEASURES] * (classes is not None), "caption"
+    show.caption(
+        sentences(method_sentences.MEASURES, "" if classes is None else method_sentences.CLASS_MEASURES)
     )
-    if classes is not None and st.toggle("Classify by clustering", key="classify"):
+    if classes is not None and st.toggle("Classify by clustering", **kept("classify", False)):
         results = remembered(
-            lambda: classify_by_clustering(table, classes, groups), "classify", digest, groups
+            lambda: classify_by_clustering(table, classes, groups), "classify", cache_key, groups
         )
         show.caption(
             method_sentences.CLASSIFICATION if results else "That takes ten rows, in two classes or more."
@@ -94,15 +100,19 @@ def _clusterers(digest: str, read: CategoricalData) -> None:
         show.table(method_tables.classifications(results))
 
 
-def _rules(digest: str, table: Table) -> None:
+def _rules(cache_key: str, table: Table) -> None:
     st.header("Rules between categories", anchor=False)
-    rules = remembered(lambda: find_associations(table), "rules", digest)
-    if table.absent.any() and not st.toggle("Include rules about absent scores", **kept("absence rules")):
+    rules = remembered(lambda: find_associations(table), "rules", cache_key)
+    if table.absent.any() and not st.toggle(
+        "Include rules about absent scores", **kept("absence rules", False)
+    ):
         rules = [rule for rule in rules if not rule.concerns_absence]
     show.note(method_sentences.rules_found(len(rules), method_tables.RULES_SHOWN), "strong")
     if rules:
         show.table(method_tables.associations(table, rules[: method_tables.RULES_SHOWN]))
-        show.download(
-            "Download every rule", lambda: method_tables.associations(table, rules).to_csv(), "rules.csv"
+        download_button(
+            "Download every rule",
+            lambda: Download("rules.csv", method_tables.associations(table, rules).to_csv()),
+            key="rules",
         )
     show.caption(method_sentences.RULES)

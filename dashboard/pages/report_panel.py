@@ -5,39 +5,43 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
+from dashboard.department import exporting
+from dashboard.department.desk import CohortRef
+from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.state.screen import SCOPE_LABELS, Scope, Screen
 from dashboard.pages.state.visit import kept
-from dashboard.reports import WRITERS
-from dashboard.reports.content import audience_for, build_report
+from dashboard.reports.audience import Contents
 from engine.domination.analysis import Analysis
-from engine.model.cohort import CohortKey
 
 _CONTENTS = {
-    "Usual": "The web page names no student. The workbook lists them, with their clusters.",
-    "With students": "Both list students, with their clusters and the borderlines.",
-    "Share-safe": "Neither has any student, or any count from 1 to 9.",
+    Contents.USUAL: ("Usual", "The web page names no student. The workbook lists them, with their clusters."),
+    Contents.WITH_STUDENTS: ("With students", "Both list students, with their clusters and the borderlines."),
+    Contents.SHARE_SAFE: ("Share-safe", "Neither has any student, or any count from 1 to 9."),
 }
 
 
-def view_with_scope(library: Library, analysis: Analysis) -> None:
-    scopes = library.scopes()
-    view(library, scopes[st.radio("Report on", list(scopes), horizontal=True, **kept("report scope"))])
-
-
-def view(library: Library, keys: Sequence[CohortKey]) -> None:
-    contents = st.radio(
-        "Contents", list(_CONTENTS), captions=list(_CONTENTS.values()), **kept("report contents")
+def view_with_scope(screen: Screen, analysis: Analysis) -> None:
+    scope = st.radio(
+        "Report on",
+        Scope,
+        format_func=SCOPE_LABELS.__getitem__,
+        horizontal=True,
+        **kept("report scope", Scope.COHORT),
     )
-    settings, load = library.visit.settings, library.loader(keys)
-    hidden = library.visit.hide_names
+    view(screen, screen.within(scope))
 
-    def make(kind: str) -> bytes:
-        audience = audience_for(
-            kind, names=contents == "With students", share_safe=contents == "Share-safe", hidden=hidden
-        )
-        return WRITERS[kind](build_report(load(), settings, audience, synthetic=library.is_sample))
 
+def view(screen: Screen, refs: Sequence[CohortRef]) -> None:
+    contents = st.radio(
+        "Contents",
+        Contents,
+        format_func=lambda each: _CONTENTS[each][0],
+        captions=[caption for _, caption in _CONTENTS.values()],
+        **kept("report contents", Contents.USUAL),
+    )
+    make = partial(
+        exporting.report, screen.desk, refs, screen.settings, contents, hide_names=screen.visit.hide_names
+    )
     with st.container(horizontal=True):
-        show.download("Web page, for printing", partial(make, ".html"), "course-results.html")
-        show.download("Excel workbook", partial(make, ".xlsx"), "course-results.xlsx")
+        download_button("Web page, for printing", partial(make, ".html"), key="web page")
+        download_button("Excel workbook", partial(make, ".xlsx"), key="workbook")

@@ -1,24 +1,20 @@
 """What surrounds every page: navigation, the sidebar, and what happens when something goes wrong."""
 
-import logging
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from dashboard.department import browsing
+from dashboard.department.desk import Desk
 from dashboard.pages import course, data_page, methods, overview, students, what_if
 from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import deliver
 from dashboard.pages.sidebar import show_sidebar
 from dashboard.pages.state import address
-from dashboard.pages.state.screen import Library
-from dashboard.pages.state.visit import Page, current_visit
+from dashboard.pages.state.visit import Page, problems_told_to, start_visit
 from dashboard.presentation.kit import phrases
-from dashboard.server.gate import stop_address_lookups
-from data import limits
-from engine.model.errors import InputError
 
 VIEWS = {
     Page.OVERVIEW: overview.view,
@@ -28,54 +24,41 @@ VIEWS = {
     Page.METHODS: methods.view,
     Page.DATA: data_page.view,
 }
-_UI = Path(__file__).with_name("kit")
-_UNEXPECTED = (
-    "Something went wrong in drawing this page. Your saved data is unharmed. Reload it to try again."
-)
+_KIT = Path(__file__).with_name("kit")
 
 
-def show_site() -> None:
-    stop_address_lookups()
-    st.set_page_config("MDDS Dashboard", str(_UI / "icon.svg"), layout="wide", initial_sidebar_state=250)
-    st.html(_UI / "style.css")
-    visit = current_visit()
+def show_site(desk_of_visitor: Callable[[], Desk]) -> None:
+    st.set_page_config("MDDS Dashboard", str(_KIT / "icon.svg"), layout="wide", initial_sidebar_state=250)
+    st.html(_KIT / "style.css")
+    visit = start_visit(desk_of_visitor)
 
     def show_page(page: Page) -> None:
         with st.container(gap="xsmall"):
-            if library.is_sample and page is not Page.DATA:
+            if screen.is_sample and page is not Page.DATA:
                 show.note(phrases.SAMPLE, "sample")
-            while visit.messages:
-                show.note(*visit.messages.pop(0))
-        VIEWS[page](library)
+            show.paragraphs(browsing.damage(visit.desk, screen.own), "problem")
+            for message in dict.fromkeys(visit.messages):
+                show.note(*message)
+        VIEWS[page](screen)
 
     pages = {
         page: st.Page(
-            partial(show_page, page), title=page, url_path=page.lower(), default=page is Page.OVERVIEW
+            partial(show_page, page),
+            title=page,
+            url_path=page.name.lower().replace("_", "-"),
+            default=page is Page.OVERVIEW,
         )
         for page in Page
     }
     chosen = st.navigation(list(pages.values()))
     if wanted := visit.next_page:
         visit.next_page = None
-        st.switch_page(pages[wanted])
-    with _problems_as_sentences():
-        address.read(visit)
-        library = Library(visit)
-        show_sidebar(library)  # Outside the page, or each page would get widgets of its own.
-        address.write(visit, library.chosen.course, library.chosen.year)
+        if chosen is not pages[wanted]:
+            st.switch_page(pages[wanted])
+    with problems_told_to(partial(show.note, kind="problem")):
+        screen = address.screen_asked_for(visit)
+        show_sidebar(screen)  # Outside the page, or each page would get widgets of its own.
+        address.write(screen)
         chosen.run()
-
-
-@contextmanager
-def _problems_as_sentences() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        show.note(str(error), "problem")
-    except MemoryError:
-        show.note(limits.OUT_OF_MEMORY, "problem")
-    except Exception as error:
-        # The error's own message may quote a student, so only its kind and place are logged.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger(__name__).error("%s\n%s", type(error).__name__, frames)
-        show.note(_UNEXPECTED, "problem")
+    deliver(visit)
+    visit.messages.clear()  # Only now, since a redraw that is cut short is never seen.

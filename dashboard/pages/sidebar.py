@@ -4,56 +4,74 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard.department import choosing
+from dashboard.department.desk import Shelf
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
-from dashboard.pages.state.visit import Visit, bound
-from dashboard.presentation.kit.phrases import joined
-from dashboard.presentation.what_if.scenario_sentences import cuts
+from dashboard.pages.kit.number_box import number_box
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import bound
+from dashboard.presentation.kit.phrases import NO_YEAR, sentences
+from dashboard.presentation.what_if.scenario_sentences import beyond_the_cuts, cuts_in_words
+from engine.model.binning import PRESETS
 
-_ADOPTED = "Adopted scenario"
 
+def show_sidebar(screen: Screen) -> None:
+    visit = screen.visit
 
-def show_sidebar(library: Library) -> None:
-    visit = library.visit
+    def hide_names(hidden: bool) -> None:
+        visit.hide_names = hidden
+        choosing.hide_names(visit.desk, hidden)
+
     with st.sidebar:
-        _choose_cohort(library)
-        _choose_settings(visit)
+        _choose_cohort(screen)
+        _choose_categories(screen)
+        number_box(
+            "Pass mark",
+            screen.settings.pass_mark,
+            partial(choosing.set_pass_mark, screen.desk),
+            key="pass mark",
+        )
         st.toggle(
             "Hide names",
             help="Puts neutral labels in the place of names and IDs everywhere, downloads included.",
-            **bound("hide_names", visit.hide_names, partial(setattr, visit, "hide_names")),
+            **bound("hide names", visit.hide_names, hide_names),
         )
-        if library.has_own:
-            st.toggle(
-                "Show the sample",
-                **bound("sample", visit.wants_sample, visit.show_sample),
-            )
+        if screen.own:
+            st.toggle("Show the sample", **bound("sample", visit.wants_sample, visit.show_sample))
 
 
-def _choose_cohort(library: Library) -> None:
-    visit, (course_key, year_key) = library.visit, library.chosen_key
-    courses = {key[0]: entry.course for key, entry in library.entries.items()}
-    years = {library.entries[key].year or "No year": key for key in library.years_of(course_key)}
+def _choose_cohort(screen: Screen) -> None:
+    visit, chosen = screen.visit, screen.chosen
+    courses = {ref.course: ref for ref in screen.refs}
+    years = {ref.year or NO_YEAR: ref.id for ref in screen.years_of(chosen)}
 
     def choose_course(name: str) -> None:
-        own = library.years_of(name.casefold())
-        visit.chosen = next((key for key in own if key[1] == year_key), own[-1])
+        own = screen.years_of(courses[name])
+        visit.chosen = next((ref for ref in own if ref.key.year == chosen.key.year), own[-1]).id
 
-    st.selectbox("Course", list(courses.values()), **bound("course", courses[course_key], choose_course))
-    year = bound("year", library.chosen.year or "No year", lambda name: setattr(visit, "chosen", years[name]))
+    st.selectbox("Course", list(courses), **bound("course", chosen.course, choose_course))
+    year = bound("year", chosen.year or NO_YEAR, lambda name: setattr(visit, "chosen", years[name]))
     st.selectbox("Year", list(years), **year)
-    if not library.is_sample and not library.is_saved(library.chosen_key):
-        show.caption("Not saved: here for this visit only.")
+    if chosen.shelf is Shelf.UNSAVED:
+        show.caption(
+            "Not saved: here until the dashboard stops." if screen.desk.saved else "Here for this visit only."
+        )
 
 
-def _choose_settings(visit: Visit) -> None:
-    named = visit.named_settings()
-    name = visit.name_of_settings() or _ADOPTED
-    options = {**named, name: visit.settings}
-    st.selectbox(
-        "Categories", list(options), **bound("categories", name, lambda new: visit.adopt(options[new]))
+def _choose_categories(screen: Screen) -> None:
+    in_force, desk = screen.in_force, screen.desk
+    options = {name: partial(choosing.choose_preset, desk, name) for name in PRESETS}
+    options |= {name: partial(choosing.choose_scenario, desk, name) for name in in_force.scenarios}
+    label = in_force.scenario or in_force.preset or "Your own"
+    if in_force.scenario and in_force.scenarios[in_force.scenario] != in_force.settings:
+        label = f"{label}, with another pass mark"
+
+    def choose(name: str) -> None:
+        if name in options:
+            options[name]()
+            screen.visit.trying = None
+
+    st.selectbox("Categories", list(dict.fromkeys([*options, label])), **bound("categories", label, choose))
+    show.caption(
+        sentences(f"Cuts at {cuts_in_words(screen.settings.binning)}.", beyond_the_cuts(screen.settings))
     )
-    own = joined([name for name, _ in visit.settings.overrides], most=3)
-    show.caption(f"Cuts at {cuts(visit.settings.binning)}." + f" Other cuts for {own}." * bool(own))
-    pass_mark = bound("pass_mark", visit.settings.pass_mark, visit.set_pass_mark)
-    st.number_input("Pass mark", 0.0, 100.0, step=1.0, format="%g", **pass_mark)

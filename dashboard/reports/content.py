@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import date
-from enum import Enum, auto
-
-import numpy as np
 
 from dashboard import __version__
 from dashboard.presentation.domination import domination_tables, explanation, headlines
@@ -12,35 +9,21 @@ from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.grouping import usual_grouping
 from dashboard.presentation.kit import phrases
 from dashboard.presentation.kit.listing import Column, Listing, square
-from dashboard.presentation.results import result_sentences, result_tables
-from dashboard.presentation.what_if.scenario_sentences import in_force
+from dashboard.presentation.results import finding_sentences, result_sentences, result_tables
+from dashboard.presentation.what_if.scenario_sentences import describe_settings
 from dashboard.reports import share_safe
+from dashboard.reports.audience import Audience
 from dashboard.reports.model import Look, Part, Report, Section, Sheet
 from engine.domination.analysis import Analysis, analyse
-from engine.findings.summary import Summary, findings_across, summary_of
+from engine.findings.agenda import findings_across
+from engine.findings.summary import Summary, summary_of
 from engine.model.cohort import Cohort, cohort_title
 from engine.model.settings import Settings
 from engine.model.years import year_order
-from engine.results.statistics import correlations, rows_by_group, summarise
+from engine.results.statistics import correlations, rows_by_section, summarise
 from engine.results.totals import USUAL_MARGIN, Totals, borderlines, compute_totals
 
 _FINDINGS_SHOWN = 15
-
-
-class Audience(Enum):
-    NO_STUDENTS = auto()
-    WITH_STUDENTS = auto()
-    WITH_NEUTRAL_LABELS = auto()
-    SHARE_SAFE = auto()
-
-
-def audience_for(kind: str, *, names: bool, share_safe: bool, hidden: bool = False) -> Audience:
-    """A workbook lists the students unless it is share-safe; a web page, only if `names` asks for them."""
-    if share_safe:
-        return Audience.SHARE_SAFE
-    if kind == ".html" and not names:
-        return Audience.NO_STUDENTS
-    return Audience.WITH_NEUTRAL_LABELS if hidden else Audience.WITH_STUDENTS
 
 
 _NOTICES = {
@@ -63,17 +46,17 @@ def build_report(
     for cohort in cohorts:
         analysis = analyse(cohort, settings)
         section = share_safe.section(analysis) if safe else _section(analysis, audience, groups)
-        made[cohort.key[0], year_order(cohort.year)] = summary_of(analysis), section
+        made[cohort.key.course, year_order(cohort.year)] = summary_of(analysis), section
     summaries, sections = [made[key][0] for key in sorted(made)], [made[key][1] for key in sorted(made)]
     one_course = len({course for course, _ in made}) == 1
     subject = sections[0].title if len(made) == 1 else summaries[0].course if one_course else "All courses"
     return Report(
         title=f"Course results: {subject}",
-        notices=[phrases.SAMPLE] * synthetic + [_NOTICES[audience]],
+        notices=[phrases.SAMPLE, _NOTICES[audience]] if synthetic else [_NOTICES[audience]],
         overview=share_safe.overview(summaries) if safe else _overview(summaries, one_course),
         cohorts=sections,
         record=[
-            *in_force(settings),
+            *describe_settings(settings),
             f"Made with MDDS Dashboard {__version__} on {date.today().isoformat()}.",
         ],
         how_to_read=explanation.HOW_TO_READ,
@@ -85,7 +68,7 @@ def _overview(summaries: list[Summary], one_course: bool) -> Section:
     if findings := findings_across(summaries)[:_FINDINGS_SHOWN]:
         listing = Listing(
             Column("Cohort", (cohort_title(each.course, each.year) for each in findings)),
-            Column("Finding", (result_sentences.finding(each.observation) for each in findings)),
+            Column("Finding", (finding_sentences.finding(each.observation) for each in findings)),
         )
         parts.append(Part("Worth a look", listing, Sheet.SUMMARY))
     if one_course and len(summaries) > 1 and len(means := result_tables.means_by_year(summaries)):
@@ -120,16 +103,11 @@ def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Sect
         Part("Clusters", student_tables.clusters(grouping), Sheet.CLUSTERS, grouping.explanation)
     )
     if audience is not Audience.NO_STUDENTS:
-        hidden = audience is Audience.WITH_NEUTRAL_LABELS
         near = borderlines(analysis, totals, USUAL_MARGIN)
         lists = {
-            "Students and their clusters": student_tables.members(
-                grouping, np.arange(len(analysis.table)), hidden=hidden
-            ),
-            f"Borderlines, within {USUAL_MARGIN:g} points": student_tables.borderlines(
-                analysis, near, hidden=hidden
-            ),
-            "Incomplete": student_tables.incomplete(analysis, totals, hidden=hidden),
+            "Students and their clusters": student_tables.members(grouping, analysis.table.rows),
+            f"Borderlines, within {USUAL_MARGIN:g} points": student_tables.borderlines(analysis, near),
+            "Incomplete": student_tables.incomplete(analysis, totals),
         }
         section.parts.extend(Part(title, each, Sheet.STUDENTS) for title, each in lists.items() if len(each))
     return section
@@ -148,7 +126,7 @@ def _results(analysis: Analysis, totals: Totals) -> list[Part]:
         )
         for each in result_tables.by_binning(figures).values()
     ]
-    if groups := rows_by_group(analysis):
+    if groups := rows_by_section(analysis.cohort):
         by_group = [summarise(analysis, totals, rows)[-1] for rows in groups.values()]
         parts.append(
             Part(

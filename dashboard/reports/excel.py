@@ -11,10 +11,10 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from dashboard.presentation.kit.listing import COUNT, FIGURE, SCORE, SHARE, TEXT, Value
+from dashboard.presentation.kit.listing import Value
+from dashboard.presentation.kit.rounding import Style
 from dashboard.reports.model import Look, Part, Report, Sheet
 
-_NUMBER_FORMATS = {COUNT: "#,##0", SCORE: "0.0", FIGURE: "0.00", SHARE: "0%"}
 _TITLE = Font("Calibri", 14, bold=True)
 _BOLD = Font("Calibri", 11, bold=True)
 _ON_DARK = Font("Calibri", 11, bold=True, color="FFFFFF")
@@ -65,19 +65,19 @@ class _Page:
         columns, top = part.listing.columns, self.row
         for number, column in enumerate(columns, 1):
             cell = self._put(number, column.heading)
-            cell.font, cell.fill, cell.alignment = _ON_DARK, _DARK, _LEFT if column.style == TEXT else _RIGHT
+            cell.font, cell.fill, cell.alignment = _ON_DARK, _DARK, _LEFT if column.is_text else _RIGHT
             longest = max(min(len(column.heading), _WIDEST_HEADING), *map(len, column.texts))
             width = min(longest + 4, _WIDEST)
             self.wrapped.append((top, range(number, number + 1), column.heading))
             self.widths[number] = max(self.widths.get(number, _NARROWEST), width)
-        for values in part.listing.rows():
+        for values, texts in zip(part.listing.rows(), part.listing.text_rows(), strict=True):
             self.row += 1
-            for number, (column, value) in enumerate(zip(columns, values, strict=True), 1):
+            for number, (column, value, text) in enumerate(zip(columns, values, texts, strict=True), 1):
                 cell = self._put(number, value)
-                if column.style != TEXT:
-                    cell.number_format, cell.alignment = _NUMBER_FORMATS[column.style], _RIGHT
+                if not column.is_text:
+                    cell.number_format, cell.alignment = _number_format(text, column.style), _RIGHT
                 if isinstance(value, str):
-                    cell.alignment = _LEFT if column.style == TEXT else _RIGHT
+                    cell.alignment = _LEFT if column.is_text else _RIGHT
                     self.wrapped.append((self.row, range(number, number + 1), value))
         area = f"{top}:{get_column_letter(len(columns))}{self.row}"
         if part.look is Look.SHADED:
@@ -124,3 +124,11 @@ def write_workbook(report: Report) -> bytes:
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
+
+
+def _number_format(text: str, style: Style) -> str:
+    """The format under which Excel shows a number as this text does. The cell keeps it unrounded."""
+    if style is Style.COUNT:
+        return "#,##0"
+    decimals = "0" * len(text.removesuffix("%").partition(".")[2])
+    return f"0.{decimals}".removesuffix(".") + ("%" if style is Style.SHARE else "")

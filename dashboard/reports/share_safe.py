@@ -6,7 +6,8 @@ Degrees, clusters, groups, extremes and findings are left out: each gives away a
 import numpy as np
 
 from dashboard.presentation.domination import explanation, headlines
-from dashboard.presentation.kit.listing import COUNT, SCORE, Column, Listing, square
+from dashboard.presentation.kit.listing import Column, Listing, square
+from dashboard.presentation.kit.rounding import Style, rounded
 from dashboard.presentation.results import result_tables
 from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, total_is_unofficial
 from dashboard.reports.model import Look, Part, Section, Sheet
@@ -37,7 +38,7 @@ def overview(summaries: list[Summary]) -> Section:
         "Overview",
         headlines.across_cohorts(summaries),
         [],
-        [Part("Cohorts", listing, Sheet.SUMMARY)] * bool(shown),
+        [Part("Cohorts", listing, Sheet.SUMMARY)] if shown else [],
     )
 
 
@@ -54,7 +55,7 @@ def section(analysis: Analysis) -> Section:
     ]
     if _outcomes_are_safe(components, total):
         counts = {"Passed": total.passed, "Failed": total.failed, "Incomplete": total.incomplete}
-        listing = Listing(Column("Outcome", counts), Column("Students", counts.values(), COUNT))
+        listing = Listing(Column("Outcome", counts), Column("Students", counts.values(), Style.COUNT))
         parts.append(
             Part(
                 "Outcomes",
@@ -80,7 +81,7 @@ def section(analysis: Analysis) -> Section:
                 )
             )
     notes = [
-        f"The class list has {len(cohort.ids):,} students.",
+        f"The class list has {len(cohort.students):,} students.",
         *explanation.who_took_part(analysis, with_counts=False),
     ]
     return Section(
@@ -95,8 +96,11 @@ def _averages(components: list[Statistics]) -> Listing:
     def column(heading: str, values: list[float]) -> Column:
         return Column(
             heading,
-            (round(v, 1) if _average_is_safe(s) else HIDDEN for v, s in zip(values, components, strict=True)),
-            SCORE,
+            (
+                rounded(v, Style.AVERAGE) if _average_is_safe(s) else HIDDEN
+                for v, s in zip(values, components, strict=True)
+            ),
+            Style.AVERAGE,
         )
 
     return Listing(
@@ -125,7 +129,7 @@ def _counts(components: list[Statistics]) -> Listing:
                     HIDDEN if h[code] else int(s.per_category[code])
                     for s, h in zip(components, hidden, strict=True)
                 ),
-                COUNT,
+                Style.COUNT,
             )
             for code, label in enumerate(components[0].binning.labels)
         ),

@@ -4,7 +4,7 @@ import math
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dashboard.presentation.kit.listing import TEXT, Listing, Value
+from dashboard.presentation.kit.listing import Listing, Value
 from dashboard.presentation.kit.palette import category_colours, ink_on
 from dashboard.reports.model import Look, Report
 
@@ -18,7 +18,7 @@ _TEMPLATES = Environment(
 
 
 def write_web_page(report: Report) -> bytes:
-    helpers = {"Look": Look, "TEXT": TEXT, "pages": _pages, "stack": _stack, "colours": category_colours}
+    helpers = {"Look": Look, "pages": _pages, "stack": _stack, "colours": category_colours}
     return _TEMPLATES.get_template("report.html").render(report=report, ink_on=ink_on, **helpers).encode()
 
 

@@ -1,24 +1,89 @@
-"""Who may see the workspace, and keeping the server from contacting any other host."""
+"""Who gets in. It stands in front of every route: pages, WebSocket, uploads and the health check.
 
-from collections.abc import Mapping
+The owner's link has a secret first step in its path. A cookie would not do, since browsers send one for
+127.0.0.1 to every server on the computer, whoever runs it.
+"""
 
-LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
-_SET_BY_PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
+import re
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse, RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from data.private_files import write_privately
+from engine.model.errors import InputError
+
+VISITOR_HEADER, OWNER = "x-mdds-visitor", "owner"
+_REFUSAL = "Open MDDS Dashboard with the link that it printed in the terminal when it started."
 
 
-def is_private_visit(listening_on: str | None, headers: Mapping[str, str]) -> bool:
-    """With no sign-in, only a browser on this computer, with no proxy between, is the owner's."""
-    named = {name.lower(): value for name, value in headers.items()}
-    host = named.get("host", "localhost").lower()
-    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-    # Streamlit lets in pages from any port of this computer; only its own may read the workspace.
-    own_page = named.get("origin", host).lower().split("://")[-1] == host
-    direct = not set(named) & set(_SET_BY_PROXIES)
-    return listening_on in LOOPBACK_NAMES and name in LOOPBACK_NAMES and own_page and direct
+@dataclass
+class Admission:
+    """`key` opens the workspace. `guests` are let in without it, to the sample and their own uploads.
+
+    A browser is started with `ticket`, which leads to the link once: other users can read its command line.
+    `other_origins` are those of a proxy's pages, or "*".
+    """
+
+    key: str | None
+    guests: bool
+    other_origins: Sequence[str] = ()
+    ticket: str | None = None
 
 
-def stop_address_lookups() -> None:
-    """Streamlit asks an outside service for this computer's address when it meets a foreign Origin."""
-    from streamlit import net_util
+class Gate:
+    def __init__(self, app: ASGIApp, admission: Admission) -> None:
+        self._app, self._admission = app, admission
 
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        admission, (first, slash, rest) = self._admission, scope["path"][1:].partition("/")
+        is_owner, has_ticket = _is_secret(first, admission.key), _is_secret(first, admission.ticket)
+        if scope["type"] == "http" and (has_ticket or (is_owner and not slash)):
+            admission.ticket = None if has_ticket else admission.ticket
+            query = f"?{scope['query_string'].decode('latin-1')}".rstrip("?")
+            return await RedirectResponse(f"/{admission.key}/{query}")(scope, receive, send)
+        if not (is_owner or admission.guests) or self._is_from_another_site(Headers(scope=scope)):
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            return await PlainTextResponse(_REFUSAL, 403)(scope, receive, send)
+
+        scope = dict(scope)
+        MutableHeaders(scope=scope)[VISITOR_HEADER] = OWNER if is_owner else "guest"
+        if is_owner:
+            scope |= {"path": f"/{rest}", "raw_path": scope["raw_path"][len(first) + 1 :]}
+
+        async def send_privately(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["referrer-policy"] = "same-origin"
+            await send(message)
+
+        return await self._app(scope, receive, send_privately)
+
+    def _is_from_another_site(self, headers: Headers) -> bool:
+        """Streamlit would ask an outside service for this computer's address, were it to meet such a page."""
+        origin, allowed = headers.get("origin"), self._admission.other_origins
+        if origin is None or "*" in allowed or origin in allowed:
+            return False
+        return origin.partition("://")[2] != headers.get("host")
+
+
+def _is_secret(given: str, secret: str | None) -> bool:
+    return secret is not None and secrets.compare_digest(given.encode(), secret.encode())
+
+
+def lasting_key(folder: Path) -> str:
+    """The secret in the owner's link. It is kept in a private file, so that a bookmark goes on working."""
+    path, key = folder / "link-key", secrets.token_hex(16)
+    with suppress(OSError, InputError):  # Where it cannot be kept, the link holds until the next start.
+        if path.exists() and re.fullmatch(b"[0-9a-f]{32}", kept := path.read_bytes()):
+            return kept.decode()
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_privately(path, key.encode())
+    return key

@@ -1,64 +1,75 @@
-"""Starting the dashboard's server, with the privacy settings as flags, which nothing overrides."""
+"""Starting the server for `mdds`, with our own settings and no other project's."""
 
+import os
+import secrets
 import socket
-import sys
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+import threading
+import tomllib
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from dashboard.server.gate import LOOPBACK_NAMES, stop_address_lookups
-from data.workspace.store import Workspace
-from engine.model.cohort import Cohort
+import streamlit as st
+from streamlit import config
+
+from dashboard.department.desk import Desk
+from dashboard.server.gate import Admission
+from dashboard.server.site import LOOPBACK_NAMES, behind, key_of, link, pages_for
 from engine.model.errors import InputError
 
 _USUAL_PORTS = range(8501, 8601)
-_PRIVACY_FLAGS = {
-    "browser.gatherUsageStats": "false",
-    "client.disableDataExport": "true",
-    "client.showErrorDetails": "none",
-    "client.showErrorLinks": "false",
-    "logger.hideWelcomeMessage": "true",  # With it go Streamlit's offers to install things.
-    "server.enableAgentApi": "false",
-    "server.enableCORS": "true",
-    "server.enableXsrfProtection": "true",
-}
+_CONFIG = Path(__file__).parents[1] / ".streamlit" / "config.toml"
 
 
-@dataclass
-class Launch:
-    """What the command line gives the pages, which run in the same process."""
+def launch(owner: Desk, *, address: str, port: int | None, browser: bool) -> None:
+    """Serve until interrupted. At an address that other computers can reach, everyone is a guest."""
+    is_local, port = address in LOOPBACK_NAMES, _free_port(address, port)
+    admission = Admission(key_of(owner) if is_local else None, guests=not is_local)
+    if is_local and browser:
+        admission.ticket = secrets.token_hex(16)
 
-    workspace: Workspace = field(default_factory=Workspace)
-    cohorts: Sequence[Cohort] = ()
+    @asynccontextmanager
+    async def announce(_: st.App) -> AsyncIterator[None]:
+        print(f"MDDS Dashboard is at {link(address, port, admission.key)}", flush=True)
+        if is_local:
+            print("Only this link gets in: bookmark it, and keep it to yourself.")
+        print("Press Ctrl+C here to stop it.", flush=True)
+        if browser:
+            threading.Thread(
+                target=webbrowser.open, args=[link(address, port, admission.ticket)], daemon=True
+            ).start()
+        yield
+
+    _ignore_other_settings()
+    options = _flattened(tomllib.loads(_CONFIG.read_text(encoding="utf-8"))) | {
+        "server.address": address,
+        "server.port": port,
+        "server.allowedHosts": list(LOOPBACK_NAMES) if is_local else ["*"],
+        "server.headless": True,
+        "logger.level": "warning",
+        "logger.hideWelcomeMessage": True,  # With it go Streamlit's offers to install things.
+    }
+    st.App(pages_for(owner if is_local else None), middleware=behind(admission), lifespan=announce).run(
+        config=options
+    )
 
 
-LAUNCH = Launch()
+def _ignore_other_settings() -> None:
+    """Streamlit has no option for this, and would merge in the working folder's, the home's and variables."""
+    config.get_config_files = lambda file_name: []
+    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
+        del os.environ[name]
 
 
-def launch(
-    workspace: Workspace, cohorts: Sequence[Cohort], *, address: str, port: int | None, browser: bool
-) -> None:
-    from streamlit.web import cli
-
-    is_local = address in LOOPBACK_NAMES
-    if is_local:
-        workspace.entries()  # A workspace that cannot be opened is reported here, not on every page.
-    elif cohorts:
-        raise InputError("Files cannot be opened at an address that other computers can reach.")
-    else:
-        print("Other computers can reach this address, so the workspace stays shut.", file=sys.stderr)
-    port = _free_port(address, port)
-    LAUNCH.workspace, LAUNCH.cohorts = workspace, cohorts
-    stop_address_lookups()
-
-    settings = {**_PRIVACY_FLAGS, "server.address": address, "server.headless": str(not browser).lower()}
-    flags = [f"--{name}={value}" for name, value in settings.items()]
-    flags += [f"--server.allowedHosts={name}" for name in (LOOPBACK_NAMES if is_local else ["*"])]
-    flags += [f"--server.port={port}", "--logger.level=warning"]
-    host = f"[{address}]" if ":" in address else address
-    print(f"MDDS Dashboard is starting at http://{host}:{port}. Press Ctrl+C here to stop it.", flush=True)
-    cli.main(["run", str(Path(__file__).parents[1] / "app.py"), *flags], prog_name="mdds")
+def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for name, value in table.items():
+        options |= (
+            _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
+        )
+    return options
 
 
 def _free_port(address: str, wanted: int | None) -> int:

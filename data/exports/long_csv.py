@@ -7,20 +7,24 @@ from typing import TextIO
 
 from data.language.escaping import escape
 from data.layout.headings import names_a_total
-from engine.model.cohort import Cohort
+from engine.model.cohort import Absence, Cohort
 
 _ALWAYS = ("course", "year", "student", "component", "score")
 _WHEN_NEEDED: dict[str, Callable[[Cohort], bool]] = {
-    "name": lambda cohort: any(cohort.names),
-    "group": lambda cohort: any(cohort.groups),
+    "name": lambda cohort: any(cohort.students.names),
+    "email": lambda cohort: any(cohort.students.emails),
+    "group": lambda cohort: any(cohort.students.sections) and not cohort.students.is_anonymous,
+    "marker": lambda cohort: any(cohort.students.markers),
     "weight": lambda cohort: any(each.weight is not None for each in cohort.components),
     "excused": lambda cohort: bool(cohort.excused.any()),
+    "awaiting": lambda cohort: bool(cohort.awaiting.any()),
     "original_maximum": lambda cohort: any(each.maximum != 100 for each in cohort.components),
     # This column also tells the reader that a component called "Total" is meant to be one.
     "switched_off": lambda cohort: any(
         each.switched_off or names_a_total(each.name) for each in cohort.components
     ),
 }
+_ABSENCES = {Absence.EXCUSED: {"excused": "yes"}, Absence.AWAITING_A_MARK: {"awaiting": "yes"}}
 
 
 def write_long_csv(cohorts: Sequence[Cohort], output: TextIO) -> None:
@@ -43,12 +47,18 @@ def _rows(cohort: Cohort) -> Iterator[dict[str, str]]:
         }
         for component in cohort.components
     ]
-    for row, (key, name, group) in enumerate(zip(cohort.ids, cohort.names, cohort.groups, strict=True)):
-        student = {"student": escape(key), "name": escape(name), "group": escape(group)}
-        for component, score, excused in zip(
-            components, cohort.scores[row].tolist(), cohort.excused[row], strict=True
-        ):
-            yield {**component, **student, "score": _number(score), "excused": "yes" if excused else ""}
+    roster = cohort.students
+    details = {
+        "student": roster.ids,
+        "name": roster.names,
+        "email": roster.emails,
+        "group": roster.sections,
+        "marker": roster.markers,
+    }
+    for row, (scores, absences) in enumerate(zip(cohort.scores, cohort.absences, strict=True)):
+        student = {heading: escape(texts[row]) for heading, texts in details.items()}
+        for component, score, absence in zip(components, scores.tolist(), absences.tolist(), strict=True):
+            yield {**component, **student, "score": _number(score), **_ABSENCES.get(absence, {})}
 
 
 def _number(value: float | None) -> str:

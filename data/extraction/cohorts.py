@@ -4,13 +4,14 @@ import numpy as np
 
 from data import limits
 from data.extraction.entries import Entries, LongSheet, WideSheet
-from data.extraction.labels import read_roster, row_id, rows_by_cohort
+from data.extraction.labels import read_people, rows_by_cohort
 from data.extraction.percentages import to_percentages
 from data.extraction.problems import Question, Remarks, first_few
 from data.formats.cells import Kind
 from data.formats.grid import Grid, cell_address
 from data.layout.sheet_layout import Answers, Duplicates, Layout
-from engine.model.cohort import Cohort, Component
+from engine.model.cohort import Absence, Cohort
+from engine.model.component import Component
 from engine.numeric.arrays import Floats, Ints
 
 
@@ -18,22 +19,21 @@ def extract_cohorts(
     grid: Grid, layout: Layout, answers: Answers, remarks: Remarks, *, course: str, year: str
 ) -> list[Cohort]:
     """`course` and `year` serve for rows that state none. The cohorts are sound only if nothing was asked."""
-    roster = read_roster(grid, layout, remarks)
+    people = read_people(grid, layout, remarks)
     sheet = LongSheet(grid, layout, answers, remarks) if layout.is_long else WideSheet(grid, layout)
     cohorts, cells = [], 0
     for own_course, own_year, rows in rows_by_cohort(grid, layout, remarks):
         students: Ints
-        if roster.keys is None:
+        if people.keys is None:
             students, first_rows = np.arange(len(rows)), rows
-            ids = [row_id(position) for position in range(len(rows))]
         else:
-            rows = rows if not remarks.problems else np.setdiff1d(rows, roster.keys.blank(rows))
-            students, first_rows = roster.keys.number(rows)
-            ids = roster.keys.at(first_rows)
+            rows = rows if not remarks.problems else np.setdiff1d(rows, people.keys.blank(rows))
+            students, first_rows = people.keys.number(rows)
+        roster = people.roster(first_rows)
         entries = sheet.entries(rows)
         if not len(entries.rows):
             continue
-        shape = len(ids), len(entries.stated)
+        shape = len(roster), len(entries.stated)
         cells += shape[0] * shape[1]
         limits.check(shape[0], limits.STUDENTS_IN_A_COHORT, "students in one cohort")
         limits.check(shape[1], limits.COMPONENTS, "components in one cohort")
@@ -42,19 +42,18 @@ def extract_cohorts(
 
         percentages, maxima = to_percentages(entries, grid, layout, answers, remarks)
         places = students[entries.students] * shape[1] + entries.components
-        scores = _place(entries, percentages, places, ids, answers.duplicates, grid, remarks)
-        excused = np.zeros(scores.size, dtype=bool)
-        excused[places[entries.kinds == Kind.EXCUSED]] = True
+        scores = _place(entries, percentages, places, roster.ids, answers.duplicates, grid, remarks)
+        absences = np.zeros(scores.size, dtype=np.uint8)
+        absences[places[entries.kinds == Kind.AWAITING]] = Absence.AWAITING_A_MARK
+        absences[places[entries.kinds == Kind.EXCUSED]] = Absence.EXCUSED
         cohorts.append(
             Cohort(
                 course=own_course or course,
                 year=own_year or year,
-                ids=tuple(ids),
-                names=tuple(roster.names.at(first_rows)),
-                groups=tuple(roster.groups.at(first_rows)),
+                students=roster,
                 components=_components(entries, maxima, answers, own_format=layout.own_format),
                 scores=scores.reshape(shape),
-                excused=(excused & np.isnan(scores)).reshape(shape),
+                absences=absences.reshape(shape),
             )
         )
     return cohorts
@@ -76,7 +75,7 @@ def _place(
     entries: Entries,
     percentages: Floats,
     places: Ints,
-    ids: list[str],
+    ids: tuple[str, ...],
     choice: Duplicates | None,
     grid: Grid,
     remarks: Remarks,

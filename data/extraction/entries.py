@@ -77,6 +77,7 @@ class LongSheet:
         self._score = layout.having(Role.SCORE)[0]
         self._names = labels_in(grid, layout, layout.first(Role.COMPONENT))
         self._excused, self._switched_off = self._flags(Role.EXCUSED), self._flags(Role.SWITCHED_OFF)
+        self._awaiting = self._flags(Role.AWAITING)
         for row in first_few(self._names.blank(layout.rows)):
             remarks.ask(
                 Question.FILE, f"row {row + 1}", "This row names no component. Add one or delete the row."
@@ -121,6 +122,7 @@ class LongSheet:
         scores = self._grid.numbers(self._score.index)
         kinds, values, maxima = scores.kinds[rows], scores.values[rows], self._numbers(Role.MAXIMUM, rows)
         kinds[self._excused[rows] & np.isnan(values)] = Kind.EXCUSED
+        kinds[self._awaiting[rows] & np.isnan(values)] = Kind.AWAITING
         return Entries(
             stated=[Stated(*each) for each in stated],
             students=students,

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from data.extraction.combining import combine
 from data.extraction.problems import Problem, Question, ReadError
 from data.extraction.sheets import SheetReading, holds_a_table, read_sheet
 from data.formats.grid import Grid
 from data.formats.readers import read_grids
-from data.joining.merging import combine
-from data.language.text import identity
 from data.layout.sheet_layout import Answers
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
+from engine.model.identity import name_key
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,10 @@ def _check_names_were_found(answers: Answers, cohorts: list[Cohort]) -> None:
     named = [*answers.maxima, *answers.weights]
     if not named and not answers.components:
         return
-    found = {identity(name): name for cohort in cohorts for name in cohort.component_names}
-    unknown = [name for name in named if identity(name) not in found]
+    found = {name_key(name): name for cohort in cohorts for name in cohort.component_names}
+    unknown = [name for name in named if name_key(name) not in found]
     # A component may be named by its whole heading, which begins or ends with the name that is kept.
-    unknown += [name for name in answers.components if not any(kept in identity(name) for kept in found)]
+    unknown += [name for name in answers.components if not any(kept in name_key(name) for kept in found)]
     if unknown:
         quoted = ", ".join(f'"{name}"' if "," in name else name for name in found.values())
         raise InputError(

@@ -11,8 +11,9 @@ from data import limits
 from data.extraction.problems import Question, Remarks, first_few
 from data.formats.grid import Grid, Texts
 from data.language.escaping import unescape
-from data.language.text import identity
 from data.layout.sheet_layout import KEY_ROLES, NAME_ROLES, Layout, Role
+from engine.model.identity import name_key
+from engine.model.student import Roster, row_id
 from engine.model.years import year_key
 from engine.numeric.arrays import Flags, Ints
 
@@ -30,7 +31,7 @@ class Labels:
 
     @classmethod
     def of(cls, texts: list[str], codes: Ints) -> "Labels":
-        same = pd.factorize(np.array([identity(text) for text in texts], dtype=object))[0]
+        same = pd.factorize(np.array([name_key(text) for text in texts], dtype=object))[0]
         return cls(np.array(texts, dtype=object), codes, same)
 
     def at(self, rows: Ints) -> list[str]:
@@ -50,16 +51,21 @@ class Labels:
 
 
 @dataclass(frozen=True, eq=False)
-class Roster:
-    """`keys` is None when the sheet identifies nobody."""
+class People:
+    """Who each row of the grid is about. `keys` is None when the sheet identifies nobody."""
 
     keys: Labels | None
     names: Labels
-    groups: Labels
+    emails: Labels
+    sections: Labels
+    markers: Labels
 
-
-def row_id(position: int) -> str:
-    return f"Row {position + 1}"
+    def roster(self, rows: Ints) -> Roster:
+        """The students in these rows."""
+        ids = self.keys.at(rows) if self.keys else map(row_id, range(len(rows)))
+        details = (tuple(each.at(rows)) for each in (self.names, self.emails, self.sections, self.markers))
+        names, emails, sections, markers = details
+        return Roster(tuple(ids), names, emails, sections, markers, tuple((rows + 1).tolist()))
 
 
 def labels_in(grid: Grid, layout: Layout, column: int | None, *, is_key: bool = False) -> Labels:
@@ -78,16 +84,18 @@ def _as_key(text: str, prefix: str) -> str:
     return whole[1] if whole else "" if text in ("-", "N/A", "n/a") else text.removeprefix(prefix)
 
 
-def read_roster(grid: Grid, layout: Layout, remarks: Remarks) -> Roster:
+def read_people(grid: Grid, layout: Layout, remarks: Remarks) -> People:
     names = _names(grid, layout)
     key_columns = layout.having(*KEY_ROLES)
     sources = [labels_in(grid, layout, column.index, is_key=True) for column in key_columns]
     if layout.having(*NAME_ROLES):
         sources.append(names)
-    groups = labels_in(grid, layout, layout.first(Role.GROUP))
+    details = [
+        labels_in(grid, layout, layout.first(role)) for role in (Role.EMAIL, Role.SECTION, Role.MARKER)
+    ]
     if not sources:
         remarks.note("No column identifies the students, so they are called Row 1, Row 2 and so on.")
-        return Roster(None, names, groups)
+        return People(None, names, *details)
 
     keys = sources[0]
     for fallback in sources[1:]:
@@ -108,7 +116,7 @@ def read_roster(grid: Grid, layout: Layout, remarks: Remarks) -> Roster:
             f"Excel has shortened the IDs to forms such as {mangled}. Format them as text and save again."
         )
         remarks.ask(Question.FILE, "", message)
-    return Roster(keys, names, groups)
+    return People(keys, names, *details)
 
 
 def _names(grid: Grid, layout: Layout) -> Labels:

@@ -6,9 +6,10 @@ from data.extraction.entries import Entries
 from data.extraction.problems import Question, Remarks, first_few
 from data.formats.cells import UNSAVED_FORMULA, Kind
 from data.formats.grid import Grid, cell_address, column_letters
-from data.language.text import identity, shorten
+from data.language.text import shorten
 from data.layout.sheet_layout import Answers, Layout, OutOfRange
 from engine.model.cohort import HIGHEST_SCORE
+from engine.model.identity import name_key
 from engine.numeric.arrays import Floats
 
 DOUBTFUL_TOP_SCORE = 60
@@ -43,7 +44,7 @@ def to_percentages(
 
 
 def _ask_about_text(entries: Entries, grid: Grid, answers: Answers, remarks: Remarks) -> None:
-    markers = {identity(marker) for marker in answers.absent_markers}
+    markers = {name_key(marker) for marker in answers.absent_markers}
     seen = set()
     for entry in np.flatnonzero(entries.kinds == Kind.TEXT).tolist():
         row, column = int(entries.rows[entry]), int(entries.columns[entry])
@@ -56,7 +57,7 @@ def _ask_about_text(entries: Entries, grid: Grid, answers: Answers, remarks: Rem
                 f"{name} has a formula with no saved value. Open the workbook in Excel and save it again."
             )
             remarks.ask(Question.FILE, cell_address(row, column), message, name)
-        elif identity(text) not in markers:
+        elif name_key(text) not in markers:
             message = (
                 f"{name} has “{shorten(text)}”, which is neither a clear number nor a known absence marker."
             )

@@ -10,13 +10,14 @@ from data.extraction.problems import Problem, Question, Remarks
 from data.extraction.shape import check_shape
 from data.formats.grid import Grid, column_letters
 from data.language import vocabulary
-from data.language.text import identity, listed, shorten, squash, tidy
+from data.language.text import listed, shorten, squash, tidy
 from data.layout.proposal import propose_layout
 from data.layout.row_roles import MAXIMA, WEIGHTS
 from data.layout.sheet_layout import IDENTITY_ROLES, Answers, Layout, Role
 from data.layout.top_rows import split_tab_name
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
+from engine.model.identity import name_key
 
 _ENDINGS = re.compile(r"(\.(csv|tsv|tab|txt|xlsx|xlsm|xlsb|xls|ods|gz))+$", re.IGNORECASE)
 _SAYS_NOTHING = re.compile(
@@ -69,7 +70,7 @@ def holds_a_table(grid: Grid, answers: Answers) -> bool:
 
 
 def _what_it_lacks(layout: Layout, answers: Answers) -> str:
-    if answers.id_column and identity(answers.id_column) not in [identity(c.heading) for c in layout.columns]:
+    if answers.id_column and name_key(answers.id_column) not in [name_key(c.heading) for c in layout.columns]:
         return f"No column is headed “{answers.id_column}”."
     if not len(layout.rows):
         return (
@@ -80,7 +81,7 @@ def _what_it_lacks(layout: Layout, answers: Answers) -> str:
     if any(squash(column.heading) in vocabulary.COMPONENT for column in layout.having(*IDENTITY_ROLES)[:1]):
         return "Its rows seem to be assessments. Each student needs a row: in Excel, paste it with Transpose."
     if not layout.having(Role.SCORES):
-        totals = [column.heading for column in layout.columns if column.reason.startswith("a total")]
+        totals = [column.heading for column in layout.columns if column.is_total]
         why = f" ({listed(totals)} looks like a total)" if totals else ""
         return f"No column of scores was found under the headings in row {layout.header_row + 1}{why}."
     return ""

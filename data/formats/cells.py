@@ -19,7 +19,8 @@ class Kind(IntEnum):
     PERCENT = 2
     ABSENT = 3
     EXCUSED = 4
-    TEXT = 5
+    AWAITING = 5
+    TEXT = 6
 
 
 _DASHES = re.compile(r"[-–—‐‑.]+")
@@ -71,6 +72,8 @@ def read_cell(cell: Cell, decimal_mark: Callable[[], str | None] = lambda: None)
         return read_cell(with_unit[1], decimal_mark)
     if squash(text) in vocabulary.EXCUSED:
         return Kind.EXCUSED, math.nan
+    if squash(text) in vocabulary.AWAITING:
+        return Kind.AWAITING, math.nan
     absent = squash(text) in vocabulary.ABSENT or _DASHES.fullmatch(text)
     return Kind.ABSENT if absent else Kind.TEXT, math.nan
 

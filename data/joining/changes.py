@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from data.joining.merging import Merged, can_join, merge
 from engine.model.cohort import Cohort
+from engine.model.component import match_components
+from engine.model.course import Course
+from engine.model.identity import name_key
 
 
 @dataclass(frozen=True)
 class Change:
     """`result` is what would be stored. `merged` compares the two, where their students can be matched.
 
-    With `swapped`, the stored cohort gives way whole; otherwise the new scores are added to it.
+    With `swapped`, the stored cohort gives way whole; otherwise the new scores are added to it. A stored
+    cohort that is damaged always gives way, and is not `stored` here.
     """
 
     result: Cohort
@@ -22,24 +24,30 @@ class Change:
 
     @property
     def changes_nothing(self) -> bool:
-        return self.stored is not None and self.stored.digest == self.result.digest
+        return self.stored is not None and self.stored.revision == self.result.revision
 
     @property
     def overwrites(self) -> bool:
         return not self.changes_nothing and (self.swapped or bool(self.merged and self.merged.clashes))
 
 
-def plan_change(stored: Cohort | None, new: Cohort, *, swap: bool = False) -> Change:
+def plan_change(stored: Cohort | None, new: Cohort, course: Course, *, swap: bool = False) -> Change:
+    """What would come of saving `new` in the course, under the names that its components have been given."""
+    known = match_components(stored.components if stored else (), new.component_names)
+    usual = course.under_usual_names(new.components)
     if stored is None:
-        return Change(new)
-    new = replace(new, course=stored.course, year=stored.year)
+        return Change(replace(new, course=course.name, components=usual))
+
+    components = list(usual)
+    for position, column in enumerate(known):
+        if column is not None:
+            own, saved = new.components[position], stored.components[column]
+            weight = saved.weight if own.weight is None else own.weight
+            components[position] = replace(saved, maximum=own.maximum, weight=weight)
+    if len({name_key(each.name) for each in components}) < len(components):
+        components = list(new.components)
+    new = replace(new, id=stored.id, course=stored.course, year=stored.year, components=tuple(components))
     if not can_join(stored, new):
-        return Change(stored if _same_scores(stored, new) and not swap else new, stored, swapped=True)
+        return Change(new, stored, swapped=True)
     merged = merge(stored, new)
     return Change(new if swap else merged.cohort, stored, merged, swap)
-
-
-def _same_scores(stored: Cohort, new: Cohort) -> bool:
-    as_read = tuple(each.name_in_file or each.name for each in stored.components)
-    same_places = stored.ids == new.ids and new.component_names in (as_read, stored.component_names)
-    return same_places and np.array_equal(stored.scores, new.scores, equal_nan=True)

@@ -18,11 +18,6 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
-def identity(text: str) -> str:
-    """Equal for two spellings of one ID, course or component."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
-
-
 @lru_cache(maxsize=1 << 14)
 def words(text: str) -> tuple[str, ...]:
     """Lower-case words without accents or punctuation, for matching against the vocabulary."""

@@ -49,6 +49,9 @@ GROUP = _terms("""
     section, sections, section name, group, groups, class, class group, tutorial group, lab group,
     seminar group, kelas, kelompok, kumpulan, seksyen, groupe, classe, gruppe, gruppen, klasse, grupo,
     sección""")
+MARKER = _terms("""
+    marker, first marker, 1st marker, marked by, grader, graded by, assessor, examiner, penilai, pemeriksa,
+    correcteur, korrektor, prüfer, corrector, evaluador""")
 COURSE = _terms("""
     course, course name, course code, course title, module, module code, module name, module title,
     subject, subject code, unit, unit code, mata kuliah, nama mata kuliah, kode mata kuliah,
@@ -124,9 +127,12 @@ UNITS = _terms("points, pts, pt, marks, mark, score, poin, nilai, markah, punkte
 
 ABSENT = _terms("""
     absent, abs, ab, n/a, na, nan, none, null, missing, missed, no show, not submitted, no submission,
-    ns, dns, dna, not graded, ungraded, needs grading, needs marking, in progress, tidak hadir, th, alpa,
+    ns, dns, dna, tidak hadir, th, alpa,
     alpha, tidak ikut, tiada, absente, abi, défaillant, def, non rendu, abwesend, fehlt, gefehlt,
     nicht erschienen, nicht abgegeben, ne, ausente, np, no presentado""")
+AWAITING = _terms(
+    "not graded, ungraded, needs grading, needs marking, in progress, awaiting mark, not marked"
+)
 EXCUSED = _terms("""
     ex, exc, excused, exempt, exempted, exemption, mc, izin, sakit, dikecualikan, excusé, excusée, abj,
     dispensé, dispensée, disp, entschuldigt, befreit, exento, exenta, justificado""")

@@ -7,7 +7,7 @@ import numpy as np
 from data.formats.cells import Kind, read_cell
 from data.formats.grid import Grid
 from data.language import vocabulary
-from data.language.text import identity, squash, words
+from data.language.text import squash, words
 from data.layout.headings import named_role, read_heading
 from data.layout.platforms import HAND_KEPT, Platform
 from data.layout.sheet_layout import (
@@ -15,12 +15,13 @@ from data.layout.sheet_layout import (
     KEY_ROLES,
     NAME_ROLES,
     Answers,
-    Column,
     Role,
+    SheetColumn,
     columns_having,
 )
 from data.layout.top_rows import looks_like_a_year
 from engine.model.cohort import HIGHEST_SCORE
+from engine.model.identity import name_key
 from engine.numeric.arrays import Ints
 
 OWN_HEADINGS = {
@@ -34,6 +35,7 @@ _LONG_EXTRAS = {
     **dict.fromkeys(set(vocabulary.MAXIMUM) - set(vocabulary.SCORE), Role.MAXIMUM),
     **dict.fromkeys(vocabulary.WEIGHT, Role.WEIGHT),
     "excused": Role.EXCUSED,
+    "awaiting": Role.AWAITING,
     "originalmaximum": Role.MARKED_OUT_OF,
     "switchedoff": Role.SWITCHED_OFF,
 }
@@ -59,7 +61,7 @@ def is_own_format(headings: tuple[str, ...]) -> bool:
 
 def assign_roles(
     grid: Grid, headings: tuple[str, ...], body: Ints, platform: Platform, answers: Answers
-) -> list[Column]:
+) -> list[SheetColumn]:
     """Columns that nothing else claims get the role SCORES, for `components` to confirm."""
     sample = body[:: len(body) // _SAMPLE_ROWS + 1]
     columns = [_by_heading(grid, index, heading, sample, platform) for index, heading in enumerate(headings)]
@@ -76,7 +78,7 @@ def assign_roles(
     return columns
 
 
-def ignored(column: Column, reason: str) -> Column:
+def ignored(column: SheetColumn, reason: str) -> SheetColumn:
     return replace(column, role=Role.IGNORED, reason=reason)
 
 
@@ -88,13 +90,15 @@ def _mostly(flags: list[bool]) -> bool:
     return 2 * sum(flags) > len(flags)
 
 
-def _by_heading(grid: Grid, index: int, heading: str, sample: Ints, platform: Platform) -> Column:
+def _by_heading(grid: Grid, index: int, heading: str, sample: Ints, platform: Platform) -> SheetColumn:
     role, term = named_role(heading), squash(heading)
-    column = Column(index, heading, role or Role.SCORES)
+    column = SheetColumn(index, heading, role or Role.SCORES)
     if role is None:
         return replace(column, role=Role.ID, preference=500) if words(heading)[-1:] == ("id",) else column
     texts = _texts(grid, index, sample)
     if term in _UNLESS_SCORES and _like_scores(texts):
+        return replace(column, role=Role.SCORES)
+    if role is Role.MARKER and _like_scores(texts):  # "Examiner" may head the marks that they gave.
         return replace(column, role=Role.SCORES)
     if term == platform.last_resort_id:
         return replace(column, role=Role.OTHER_ID)
@@ -120,14 +124,16 @@ def _like_scores(texts: list[str]) -> bool:
     return len(numbers) > 2 and 12 < np.median(list(numbers)) <= HIGHEST_SCORE
 
 
-def _with_long_roles(grid: Grid, columns: list[Column], sample: Ints, answers: Answers) -> list[Column]:
+def _with_long_roles(
+    grid: Grid, columns: list[SheetColumn], sample: Ints, answers: Answers
+) -> list[SheetColumn]:
     """A long sheet has a column that names components, and one of scores."""
 
-    def names_components(column: Column) -> bool:
+    def names_components(column: SheetColumn) -> bool:
         kinds = [read_cell(text)[0] for text in _texts(grid, column.index, sample)]
         return squash(column.heading) == "component" or _mostly([kind is Kind.TEXT for kind in kinds])
 
-    def best(terms: tuple[str, ...]) -> list[Column]:
+    def best(terms: tuple[str, ...]) -> list[SheetColumn]:
         bare = {c.index: squash(h.name) for c in columns if (h := read_heading(c.heading, HAND_KEPT, None))}
         return sorted(
             (c for c in columns if bare[c.index] in terms), key=lambda c: terms.index(bare[c.index])
@@ -142,8 +148,8 @@ def _with_long_roles(grid: Grid, columns: list[Column], sample: Ints, answers: A
     return [replace(column, role=roles[column.index]) for column in columns]
 
 
-def _as_answered(column: Column, answers: Answers) -> Column:
-    if answers.id_column and identity(answers.id_column) == identity(column.heading):
+def _as_answered(column: SheetColumn, answers: Answers) -> SheetColumn:
+    if answers.id_column and name_key(answers.id_column) == name_key(column.heading):
         return replace(column, role=Role.ID, preference=-2)
     role = answers.roles.get(column.index)
     if role is None and answers.asks_for(column.heading):
@@ -153,7 +159,9 @@ def _as_answered(column: Column, answers: Answers) -> Column:
     return replace(column, role=role, preference=-2, reason="as you chose" if role is Role.IGNORED else "")
 
 
-def _with_guessed_identity(grid: Grid, columns: list[Column], sample: Ints, answers: Answers) -> list[Column]:
+def _with_guessed_identity(
+    grid: Grid, columns: list[SheetColumn], sample: Ints, answers: Answers
+) -> list[SheetColumn]:
     """Under an unknown heading, a leading column whose cells all differ holds IDs or names."""
     columns = list(columns)
     repeats = bool(columns_having(columns, Role.COMPONENT))

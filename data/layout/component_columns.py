@@ -8,21 +8,22 @@ import numpy as np
 from data.formats.cells import UNSAVED_FORMULA, Kind
 from data.formats.grid import Grid, column_letters
 from data.language import vocabulary
-from data.language.text import identity, squash
+from data.language.text import squash
 from data.layout.column_roles import ignored
 from data.layout.derived import derived_columns
 from data.layout.headings import ComponentHeading, names_a_total, read_heading, without_bare_number
 from data.layout.platforms import HAND_KEPT, Platform, matches
 from data.layout.row_roles import SortedRows
-from data.layout.sheet_layout import Answers, Column, Role
+from data.layout.sheet_layout import Answers, Role, SheetColumn
+from engine.model.identity import name_key
 from engine.numeric.arrays import Floats, Ints
 
 _TOTAL = "a total"
 
 
 def settle_components(
-    grid: Grid, columns: list[Column], rows: SortedRows, platform: Platform, answers: Answers
-) -> list[Column]:
+    grid: Grid, columns: list[SheetColumn], rows: SortedRows, platform: Platform, answers: Answers
+) -> list[SheetColumn]:
     columns = list(columns)
     headings: dict[int, ComponentHeading] = {}
     for column in [each for each in columns if each.role in (Role.SCORES, Role.SCORE)]:
@@ -34,7 +35,7 @@ def settle_components(
             if answers.components and not answers.asks_for(column.heading, described.name):
                 described = ignored(described, "not among the components you named")
             elif reason := _reason_to_ignore(grid, described, heading, rows.students, platform, answers):
-                described = ignored(described, reason)
+                described = replace(ignored(described, reason), is_total=reason == _TOTAL)
         columns[column.index], headings[column.index] = described, heading or ComponentHeading("")
 
     _prefer_percentages(columns, headings, answers)
@@ -45,12 +46,12 @@ def settle_components(
 
 def _describe(
     grid: Grid,
-    column: Column,
+    column: SheetColumn,
     heading: ComponentHeading,
     rows: SortedRows,
     platform: Platform,
-    columns: list[Column],
-) -> Column:
+    columns: list[SheetColumn],
+) -> SheetColumn:
     def stated_in(row: int | None) -> float | None:
         if row is None:
             return None
@@ -76,8 +77,8 @@ def _describe(
         # Under a "%" heading, 0.85 may mean 85%: leaving the maximum open gets the user asked.
         maximum = None if platform is HAND_KEPT and not (values > 1).any() else 100.0
 
-    beside = identity(column.heading + platform.maximum_suffix) if platform.maximum_suffix else None
-    maximum_column = next((other.index for other in columns if identity(other.heading) == beside), None)
+    beside = name_key(column.heading + platform.maximum_suffix) if platform.maximum_suffix else None
+    maximum_column = next((other.index for other in columns if name_key(other.heading) == beside), None)
     if maximum_column is not None:
         maximum = float(np.nanmax(grid.numbers(maximum_column).values[rows.students], initial=0)) or None
     weight = weight if weight is None or weight >= 0 else None
@@ -86,7 +87,7 @@ def _describe(
 
 def _reason_to_ignore(
     grid: Grid,
-    column: Column,
+    column: SheetColumn,
     heading: ComponentHeading | None,
     rows: Ints,
     platform: Platform,
@@ -134,17 +135,17 @@ def _counts_up(numbers: Floats) -> bool:
     return len(numbers) > 2 and numbers[0] in (0, 1) and bool((steps == 1).mean() >= 0.8)
 
 
-def _components(columns: list[Column]) -> list[Column]:
+def _components(columns: list[SheetColumn]) -> list[SheetColumn]:
     return [column for column in columns if column.role is Role.SCORES]
 
 
 def _prefer_percentages(
-    columns: list[Column], headings: dict[int, ComponentHeading], answers: Answers
+    columns: list[SheetColumn], headings: dict[int, ComponentHeading], answers: Answers
 ) -> None:
     """Where one item is given both in points and as a percentage, keep the percentage."""
 
-    def item(column: Column) -> tuple[str, str]:
-        return headings[column.index].kind, identity(column.name)
+    def item(column: SheetColumn) -> tuple[str, str]:
+        return headings[column.index].kind, name_key(column.name)
 
     as_percentage = {item(column) for column in _components(columns) if headings[column.index].percent}
     for column in _components(columns):
@@ -156,7 +157,7 @@ def _prefer_percentages(
             columns[column.index] = ignored(column, "also given as a percentage")
 
 
-def _ignore_unnamed_totals(grid: Grid, columns: list[Column], rows: Ints, answers: Answers) -> None:
+def _ignore_unnamed_totals(grid: Grid, columns: list[SheetColumn], rows: Ints, answers: Answers) -> None:
     # Beside named assessments, a plain "Grade" or "Mark" is the overall one.
     for column in _components(columns):
         overall = squash(column.name) in vocabulary.SCORE and len(_components(columns)) > 2
@@ -171,16 +172,18 @@ def _ignore_unnamed_totals(grid: Grid, columns: list[Column], rows: Ints, answer
                 columns[column.index] = ignored(column, f"a total worked out from {names}")
 
 
-def _with_distinct_names(columns: list[Column], headings: dict[int, ComponentHeading]) -> list[Column]:
-    repeats = Counter(identity(column.name) for column in _components(columns))
+def _with_distinct_names(
+    columns: list[SheetColumn], headings: dict[int, ComponentHeading]
+) -> list[SheetColumn]:
+    repeats = Counter(name_key(column.name) for column in _components(columns))
     taken: set[str] = set()
     for column in _components(columns):
         kind = headings[column.index].kind
-        name = base = f"{kind}: {column.name}" if kind and repeats[identity(column.name)] > 1 else column.name
+        name = base = f"{kind}: {column.name}" if kind and repeats[name_key(column.name)] > 1 else column.name
         for number in range(2, len(columns) + 2):
-            if identity(name) not in taken:
+            if name_key(name) not in taken:
                 break
             name = f"{base} ({number})"
-        taken.add(identity(name))
+        taken.add(name_key(name))
         columns[column.index] = replace(column, name=name)
     return columns

@@ -6,14 +6,14 @@ import numpy as np
 
 from data.formats.grid import Grid
 from data.layout.row_numbers import has_numbers, is_statistic, numbers_in
-from data.layout.sheet_layout import IDENTITY_ROLES, KEY_ROLES, Column, columns_having
+from data.layout.sheet_layout import IDENTITY_ROLES, KEY_ROLES, SheetColumn, columns_having
 from engine.numeric.arrays import Ints
 
 FOOTER_ROWS = 40
 _NOTE = re.compile(r"[=:]|^[*#]|^\W+$")
 
 
-def find_footer(grid: Grid, students: Ints, columns: list[Column], scores: list[int]) -> dict[int, str]:
+def find_footer(grid: Grid, students: Ints, columns: list[SheetColumn], scores: list[int]) -> dict[int, str]:
     """The rows to skip, each with the reason."""
     found: dict[int, str] = {}
     keys = [column.index for column in columns_having(columns, *KEY_ROLES)]

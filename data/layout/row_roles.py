@@ -11,7 +11,7 @@ from data.language import vocabulary
 from data.language.text import squash
 from data.layout.footer import FOOTER_ROWS, find_footer
 from data.layout.row_numbers import has_numbers, is_statistic, numbers_in
-from data.layout.sheet_layout import IDENTITY_ROLES, Column, Role, columns_having
+from data.layout.sheet_layout import IDENTITY_ROLES, Role, SheetColumn, columns_having
 from engine.numeric.arrays import Flags, Ints
 
 HEADINGS_AGAIN, MAXIMA, WEIGHTS = "the headings again", "the maxima", "the weights"
@@ -65,7 +65,7 @@ def row_label(text: str) -> Label:
 
 
 def sort_rows(
-    grid: Grid, body: Ints, columns: list[Column], header_row: int, *, own_format: bool
+    grid: Grid, body: Ints, columns: list[SheetColumn], header_row: int, *, own_format: bool
 ) -> SortedRows:
     """Sort the filled rows under the headings. Columns whose role is still open count as scores."""
     rows = SortedRows(body)
@@ -154,7 +154,7 @@ def _gives_top_scores(grid: Grid, row: int, students: Ints, scores: list[int], t
     return term in vocabulary.TOP_SCORE_ROWS and not (own > top + 0.051).any()
 
 
-def _skip_test_students(grid: Grid, rows: SortedRows, columns: list[Column]) -> None:
+def _skip_test_students(grid: Grid, rows: SortedRows, columns: list[SheetColumn]) -> None:
     def equal_to(role: Role, *terms: str) -> Flags:
         found = np.zeros(grid.height, dtype=bool)
         for column in columns_having(columns, role):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from data.language.text import identity
 from data.layout.platforms import Platform
+from engine.model.identity import name_key
 from engine.numeric.arrays import Ints
 
 
@@ -20,7 +20,8 @@ class Role(StrEnum):
     NAME = "Name"
     FIRST_NAME = "First name"
     LAST_NAME = "Last name"
-    GROUP = "Section or group"
+    SECTION = "Section or group"
+    MARKER = "Marker"
     COURSE = "Course"
     YEAR = "Year"
     IGNORED = "Leave out"
@@ -30,6 +31,7 @@ class Role(StrEnum):
     MAXIMUM = "Maximum in each row"
     WEIGHT = "Weight in each row"
     EXCUSED = "Excused in each row"
+    AWAITING = "Awaiting a mark in each row"
     MARKED_OUT_OF = "Original maximum in each row"
     SWITCHED_OFF = "Switched off in each row"
 
@@ -68,17 +70,17 @@ class Answers:
     out_of_range: OutOfRange | None = None
 
     def maximum_of(self, name: str) -> float | None:
-        return next((value for key, value in self.maxima.items() if identity(key) == identity(name)), None)
+        return next((value for key, value in self.maxima.items() if name_key(key) == name_key(name)), None)
 
     def weight_of(self, name: str, stated: float | None) -> float | None:
-        return next((value for key, value in self.weights.items() if identity(key) == identity(name)), stated)
+        return next((value for key, value in self.weights.items() if name_key(key) == name_key(name)), stated)
 
     def asks_for(self, *names: str) -> bool:
-        return bool({identity(name) for name in names} & {identity(name) for name in self.components})
+        return bool({name_key(name) for name in names} & {name_key(name) for name in self.components})
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     """`name` is the heading without its maximum, weight or platform markings. `reason` is why it is ignored.
 
     Among key columns of one role, the lowest `preference` is used first.
@@ -93,6 +95,7 @@ class Column:
     weight: float | None = None
     reason: str = ""
     preference: int = 0
+    is_total: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +106,7 @@ class Layout:
     """
 
     header_row: int
-    columns: tuple[Column, ...]
+    columns: tuple[SheetColumn, ...]
     rows: Ints
     skipped: Mapping[int, str]
     platform: Platform
@@ -111,7 +114,7 @@ class Layout:
     course: str
     year: str
 
-    def having(self, *roles: Role) -> list[Column]:
+    def having(self, *roles: Role) -> list[SheetColumn]:
         return columns_having(self.columns, *roles)
 
     def first(self, role: Role) -> int | None:
@@ -122,7 +125,7 @@ class Layout:
         return bool(self.having(Role.COMPONENT) and self.having(Role.SCORE))
 
 
-def columns_having(columns: tuple[Column, ...] | list[Column], *roles: Role) -> list[Column]:
+def columns_having(columns: tuple[SheetColumn, ...] | list[SheetColumn], *roles: Role) -> list[SheetColumn]:
     """In the order of `roles`, and then of preference."""
     found = [column for column in columns if column.role in roles]
     return sorted(found, key=lambda column: (roles.index(column.role), column.preference))

@@ -9,34 +9,18 @@ import pandas as pd
 
 from data import limits
 from data.formats.cells import Kind
-from data.formats.grid import Grid, column_letters
-from data.formats.readers import read_grids
-from data.language.text import identity, listed
+from data.language.text import listed
 from data.layout.headings import named_role
 from data.layout.sheet_layout import KEY_ROLES
+from data.tables.plain_sheet import PlainSheet
 from engine.domination.table import Table
 from engine.model.errors import InputError
+from engine.model.identity import name_key
 from engine.numeric.arrays import Floats, Ints
 
 MOST_UNBINNED = 10
 BINS = 5
 BLANK = "(blank)"
-_ROWS_SEARCHED = 60
-
-
-@dataclass(frozen=True, eq=False)
-class PlainSheet:
-    """Headings, and the rows under them."""
-
-    grid: Grid
-    headings: tuple[str, ...]
-    rows: Ints
-
-    def position(self, heading: str) -> int:
-        folded = [identity(each) for each in self.headings]
-        if identity(heading) not in folded:
-            raise InputError(f"No column is headed “{heading}”. The headings are: {listed(self.headings)}.")
-        return folded.index(identity(heading))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,22 +28,6 @@ class CategoricalData:
     table: Table
     classes: Ints | None
     notes: tuple[str, ...]
-
-
-def read_plain_sheet(content: bytes) -> PlainSheet:
-    """The file's largest sheet. Its headings are the first row that is not a mere title."""
-    grid = max(read_grids(content), key=lambda each: len(each.filled_rows) * len(each.columns))
-    top = grid.filled_rows[:_ROWS_SEARCHED]
-    widths = np.sum([column.filled[top] for column in grid.columns], axis=0)
-    header = int(top[np.argmax(widths >= np.median(widths))])
-    rows = grid.filled_rows[grid.filled_rows > header]
-    if len(rows) < 2:
-        raise InputError("A table needs a row of headings and at least two rows under it.")
-    headings: list[str] = []
-    for index, text in enumerate(grid.row(header)):
-        unclear = not text or identity(text) in map(identity, headings)
-        headings.append(f"{text} (column {column_letters(index)})".strip() if unclear else text)
-    return PlainSheet(grid, tuple(headings), rows)
 
 
 def categorise_sheet(
@@ -78,7 +46,8 @@ def categorise_sheet(
             identifiers.append(heading)
             continue
         _check_categories(heading, own_labels)
-        binned += [heading] * many
+        if many:
+            binned.append(heading)
         names.append(heading)
         labels.append(own_labels)
         ordered.append(numbers is not None)
@@ -93,8 +62,11 @@ def categorise_sheet(
     if class_position is not None:
         classes, class_labels = _by_text(sheet, class_position)
         _check_categories(class_column, class_labels)
-    notes = [f"Cut into up to {BINS} categories of equal size: {listed(binned)}."] * bool(binned)
-    notes += [f"Left out, as identifiers: {listed(identifiers)}."] * bool(identifiers)
+    notes = []
+    if binned:
+        notes.append(f"Cut into up to {BINS} categories of equal size: {listed(binned)}.")
+    if identifiers:
+        notes.append(f"Left out, as identifiers: {listed(identifiers)}.")
     table = Table(tuple(names), tuple(labels), tuple(ordered), np.column_stack(columns))
     return CategoricalData(table, classes, tuple(notes))
 
@@ -118,7 +90,7 @@ def _as_numbers(sheet: PlainSheet, index: int) -> Floats | None:
 def _by_text(sheet: PlainSheet, index: int) -> tuple[Ints, tuple[str, ...]]:
     """Spellings that differ only in letter case are one category, labelled by the first."""
     column = sheet.grid.columns[index]
-    codes, _ = pd.factorize(column.map_text(identity)[sheet.rows])
+    codes, _ = pd.factorize(column.map_text(name_key)[sheet.rows])
     first_rows = sheet.rows[np.unique(codes, return_index=True)[1]]
     return codes, tuple(column.texts[code] or BLANK for code in column.codes[first_rows])
 

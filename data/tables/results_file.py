@@ -1,14 +1,13 @@
 """Final results (Pass, Fail, Withdrawn) from a file of their own, joined to a cohort on the student."""
 
 from data import limits
-from data.formats.grid import Texts
-from data.joining.merging import is_numbered_by_row
-from data.language.text import identity
 from data.layout.headings import named_role
 from data.layout.sheet_layout import IDENTITY_ROLES, Role
-from data.tables.categorical import PlainSheet
+from data.tables.plain_sheet import PlainSheet
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
+from engine.model.identity import name_key
+from engine.model.student import match_students
 from engine.model.years import year_key
 
 
@@ -26,7 +25,7 @@ def result_columns(sheet: PlainSheet) -> list[str]:
 def results_for(cohort: Cohort, sheet: PlainSheet, column: str) -> list[str]:
     """Each student's result, or empty text. Rows that state another course or year are passed over."""
     rows = sheet.rows
-    for role, wanted, key in ((Role.COURSE, cohort.course, identity), (Role.YEAR, cohort.year, year_key)):
+    for role, wanted, key in ((Role.COURSE, cohort.course, name_key), (Role.YEAR, cohort.year, year_key)):
         stated = [index for index, heading in enumerate(sheet.headings) if named_role(heading) is role]
         if stated and wanted:
             matches = [sheet.grid.columns[index].map_text(key)[rows] == key(wanted) for index in stated]
@@ -34,26 +33,20 @@ def results_for(cohort: Cohort, sheet: PlainSheet, column: str) -> list[str]:
             if not len(rows):
                 raise InputError(f"No row of that file has the {role.lower()} {wanted}.")
 
-    if is_numbered_by_row(cohort):
+    if cohort.students.is_numbered_by_row:
         raise InputError(f"{cohort.title} has no student IDs or names to join results on.")
-    keys = [_student_key(each) for each in cohort.ids]
-    candidates: list[Texts] = [each.map_text(_student_key)[rows] for each in sheet.grid.columns]
-    students = max(candidates, key=lambda each: len(set(keys) & set(each)))
-    if not set(keys) & set(students):
+    ids = cohort.students.ids
+    candidates = [match_students(ids, each.map_text(str)[rows].tolist()) for each in sheet.grid.columns]
+    students = max(candidates, key=lambda each: len(set(each) - {None}))
+    if not set(students) - {None}:
         raise InputError(f"No column of that file holds the student IDs of {cohort.title}.")
 
     spellings: dict[str, str] = {}
-    found: dict[str, str] = {}
-    in_cohort = set(keys)
+    found: dict[int, str] = {}
     for student, text in zip(
         students, sheet.grid.columns[sheet.position(column)].map_text(str)[rows], strict=True
     ):
-        result = spellings.setdefault(identity(text), text)
-        if result and student in in_cohort and found.setdefault(student, result) != result:
+        result = spellings.setdefault(name_key(text), text)
+        if result and student is not None and found.setdefault(student, result) != result:
             raise InputError("A student has two different results in that file. Keep one row for each.")
-    return [found.get(key, "") for key in keys]
-
-
-def _student_key(text: str) -> str:
-    """Excel drops the leading zeros of an ID."""
-    return str(int(text)) if text.isdecimal() and len(text) < 100 else identity(text)
+    return [found.get(row, "") for row in range(len(ids))]

@@ -1,101 +1,108 @@
-"""The workspace file: its schema, and how a cohort is laid out in it. See docs/architecture.md."""
+"""Opening a workspace file: telling its format, and bringing an old or damaged one up to date."""
 
-import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import asdict
+from contextlib import closing
+from datetime import datetime
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from engine.model.cohort import Cohort, Component
+from data.private_files import replacing
+from data.workspace.format_1 import copy_format_1
+from data.workspace.ledger import Ledger
+from data.workspace.salvage import copy_what_is_intact, is_sound
+from data.workspace.schema import APPLICATION_ID, FORMAT_VERSION, BrokenSealError, Store, create_tables
+from data.workspace.stored_values import Deed, Event, local_user
 from engine.model.errors import InputError
 
-FORMAT_VERSION = 1
-APPLICATION_ID = 0x4D444453  # "MDDS"
-COHORT_COLUMNS = "course, year, students, components, scores, excused"
-_WAIT_SECONDS = 120
-_SCHEMA = (
-    """CREATE TABLE cohort (
-        digest TEXT PRIMARY KEY, course TEXT NOT NULL, year TEXT NOT NULL,
-        students TEXT NOT NULL, components TEXT NOT NULL, scores BLOB NOT NULL, excused BLOB NOT NULL)""",
-    "CREATE INDEX cohort_list ON cohort (course, year, digest)",
-    "CREATE TABLE setting (kind TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (kind, name))",
-    """CREATE TABLE result (
-        digest TEXT REFERENCES cohort ON DELETE CASCADE, method TEXT, value TEXT NOT NULL,
-        PRIMARY KEY (digest, method))""",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
+_WAIT_SECONDS = 30
 
 
-@contextmanager
-def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-    """All or nothing. Reading a workspace that is not there yet finds it empty, and creates no file."""
-    try:
-        if writing:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not path.exists():
-                path.touch(mode=0o600)
-        with closing(_connect(path if path.exists() else ":memory:")) as database:
-            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            if not _is_blank(database, path):
-                yield database
-            elif writing:
-                yield _with_schema(database)
-            else:
-                with closing(_connect(":memory:")) as empty:
-                    yield _with_schema(empty)
-            database.execute("COMMIT")
-    except (sqlite3.Error, OSError) as error:
-        raise InputError(f"The workspace {path} cannot be used ({error}). Nothing was changed.") from error
+class FileState(Enum):
+    BLANK = auto()
+    SOUND = auto()
+    FORMAT_1 = auto()
+    DAMAGED = auto()
 
 
-def _connect(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
-    database.execute("PRAGMA foreign_keys = ON")
+def connect(path: Path | str, *, wait: float = _WAIT_SECONDS) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=wait, isolation_level=None, check_same_thread=False)
     database.execute("PRAGMA secure_delete = ON")  # Deleted grades are overwritten, not merely unlinked.
+    database.execute("PRAGMA writable_schema = ON")  # Without it, no part of a file cut short can be read.
     return database
 
 
-def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
-    if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-        return True
-    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise InputError(f"{path} is not an MDDS Dashboard workspace. Choose another folder.")
-    if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-        raise InputError(f"{path} was saved by a newer version of MDDS Dashboard. Upgrade to open it.")
-    return False
-
-
-def _with_schema(database: sqlite3.Connection) -> sqlite3.Connection:
-    for statement in _SCHEMA:
-        database.execute(statement)
+def empty_database() -> sqlite3.Connection:
+    database = connect(":memory:")
+    create_tables(database)
     return database
 
 
-def to_row(cohort: Cohort) -> tuple[Any, ...]:
-    """The values of `COHORT_COLUMNS`."""
+def state_of(database: sqlite3.Connection, name: str) -> FileState:
+    """Reads the whole file. One that is no workspace, or is newer than this program, is refused."""
+    application, version = (
+        database.execute(f"PRAGMA {each}").fetchone()[0] for each in ("application_id", "user_version")
+    )
+    tables = {table for (table,) in database.execute("SELECT name FROM sqlite_master")}
+    if not tables and not application:
+        return FileState.BLANK
+    if application != APPLICATION_ID:
+        raise InputError(f"{name} is not an MDDS Dashboard workspace.")
+    if version > FORMAT_VERSION:
+        raise InputError(f"{name} was saved by a newer version of MDDS Dashboard. Upgrade to open it.")
+    if not tables & {"cohort", Store.ENTRIES, Store.CONTENTS}:
+        raise BrokenSealError
+    if "cohort" in tables:
+        return FileState.FORMAT_1
     return (
-        cohort.course,
-        cohort.year,
-        json.dumps({"ids": cohort.ids, "names": cohort.names, "groups": cohort.groups}),
-        json.dumps([asdict(component) for component in cohort.components]),
-        cohort.scores.astype("<f8").tobytes(),
-        cohort.excused.tobytes(),
+        FileState.SOUND
+        if version == FORMAT_VERSION and tables >= set(Store) and is_sound(database)
+        else FileState.DAMAGED
     )
 
 
-def from_row(row: tuple[Any, ...]) -> Cohort:
-    course, year, students, components, scores, excused = row
-    who = {field: tuple(texts) for field, texts in json.loads(students).items()}
-    return Cohort(
-        course=course,
-        year=year,
-        **who,
-        components=tuple(Component(**fields) for fields in json.loads(components)),
-        scores=np.frombuffer(scores, dtype="<f8").reshape(len(who["ids"]), -1),
-        excused=np.frombuffer(excused, dtype=bool).reshape(len(who["ids"]), -1),
-    )
+def rebuilt(old: sqlite3.Connection, state: FileState) -> tuple[sqlite3.Connection, bool]:
+    """All that can be read of `old`, in memory and in the present format; and whether that is all of it."""
+    fresh = empty_database()
+    ledger = Ledger(fresh)
+    if state is FileState.FORMAT_1:
+        is_whole = copy_format_1(old, ledger)
+        ledger.record(Event(local_user(), Deed.UPGRADED))
+    else:
+        is_whole = state is FileState.SOUND
+        copy_what_is_intact(old, fresh)
+    if not is_whole:
+        lost = [entry.title for entry in ledger.entries.all().values() if entry.revision is None]
+        ledger.record(Event(local_user(), Deed.REPAIRED, ", ".join(lost)))
+    return fresh, is_whole
+
+
+def bring_up_to_date(path: Path) -> None:
+    """Rewrite the file in one transaction, keeping a copy until that is done, or for good if damaged."""
+    with closing(connect(path)) as database:
+        # The lock outlasts the transaction, so that no other program writes between reading and rewriting.
+        database.execute("BEGIN EXCLUSIVE")
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        state = state_of(database, str(path))
+        database.execute("ROLLBACK")
+        if state in (FileState.BLANK, FileState.SOUND):  # Another program got there first.
+            return
+        fresh, is_whole = rebuilt(database, state)
+        copy = path.with_name("before-upgrade.sqlite3") if is_whole else name_for_damaged_copy(path)
+        with closing(fresh):
+            copy_database(database, copy)
+            fresh.backup(database)
+        if is_whole and is_sound(database):
+            copy.unlink()
+
+
+def name_for_damaged_copy(path: Path) -> Path:
+    return path.with_name(f"damaged-{datetime.now():%Y-%m-%d-%H%M%S-%f}.sqlite3")
+
+
+def damaged_copies(path: Path) -> list[Path]:
+    return sorted(path.parent.glob("damaged-*.sqlite3"))
+
+
+def copy_database(database: sqlite3.Connection, target: Path) -> None:
+    with replacing(target) as draft, closing(connect(draft)) as copy:
+        database.backup(copy)

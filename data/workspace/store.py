@@ -1,177 +1,136 @@
-"""The cohorts and scenarios that the user keeps from year to year, in one SQLite file."""
+"""A workspace: one SQLite file, or the same in memory for what is not to be kept."""
 
+import secrets
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from data import limits
-from data.joining.changes import Change, plan_change
-from data.workspace.database import COHORT_COLUMNS, from_row, to_row, transaction
-from engine.model.cohort import Cohort, cohort_key
+from data.workspace.database import (
+    FileState,
+    bring_up_to_date,
+    connect,
+    copy_database,
+    empty_database,
+    rebuilt,
+    state_of,
+)
+from data.workspace.ledger import Ledger
+from data.workspace.salvage import is_damage
+from data.workspace.schema import BrokenSealError, create_tables
 from engine.model.errors import InputError
-from engine.model.settings import Settings
-from engine.model.years import year_key
 
 FILE_NAME = "workspace.sqlite3"
-RESULTS_KEPT = 4  # For each cohort: the settings most recently used.
-_CHANGED_MEANWHILE = "The saved scores were changed from elsewhere meanwhile. Look again; nothing was saved."
-
-
-class Entry(NamedTuple):
-    course: str
-    year: str
-    digest: str
-
-
-class NeedsAgreementError(InputError):
-    def __init__(self, changes: list[Change]) -> None:
-        super().__init__("This would overwrite saved scores, so nothing was saved.")
-        self.changes = changes
+_LABELS = "labels"
 
 
 class Workspace:
+    """With no `folder` it lives in memory. Reading one that is not there yet creates no file."""
+
     def __init__(self, folder: Path | None = None) -> None:
-        self.path = (folder or user_data_path("mdds-dashboard", appauthor=False)) / FILE_NAME
+        self.path = None if folder is None else folder.absolute() / FILE_NAME
+        self._memory, self._memory_lock = empty_database(), threading.RLock()
+        self._new_secret = secrets.token_bytes(32)
+        self._checked: tuple[int, ...] | None = None
 
-    def entries(self) -> list[Entry]:
-        with transaction(self.path) as database:
-            return _entries(database)
+    @contextmanager
+    def reading(self) -> Iterator[Ledger]:
+        with self._transaction(writing=False) as database:
+            yield Ledger(database)
 
-    def load(self, digest: str) -> Cohort:
-        with transaction(self.path) as database:
-            return _load(database, digest)
+    @contextmanager
+    def changing(self) -> Iterator[Ledger]:
+        """All that is done to the ledger is kept, or else none of it."""
+        with self._transaction(writing=True) as database:
+            ledger = Ledger(database)
+            ledger.secrets.put(_LABELS, ledger.secrets.get(_LABELS) or self._new_secret)
+            yield ledger
 
-    def cohorts(self) -> list[Cohort]:
-        with transaction(self.path) as database:
-            rows = database.execute(f"SELECT {COHORT_COLUMNS} FROM cohort ORDER BY rowid")
-            return [from_row(row) for row in rows]
+    def label_secret(self) -> bytes:
+        """What students' neutral labels are made with."""
+        with self.reading() as ledger:
+            return ledger.secrets.get(_LABELS) or self._new_secret
 
-    def plan(self, cohorts: Sequence[Cohort], *, swap: bool = False) -> list[Change]:
-        with transaction(self.path) as database:
-            return _plan(database, cohorts, swap)
+    def copy_to(self, target: Path) -> None:
+        with self._transaction(writing=False) as database:
+            copy_database(database, target)
 
-    def save(
-        self,
-        cohorts: Sequence[Cohort],
-        *,
-        overwrite: bool = False,
-        swap: bool = False,
-        as_planned: Sequence[Change] | None = None,
-    ) -> list[Change]:
-        """Save all of them or none. `as_planned` is what the user saw and agreed to."""
-        for cohort in cohorts:
-            _check_named(cohort)
-        with transaction(self.path, writing=True) as database:
-            changes = _plan(database, cohorts, swap)
-            if as_planned is not None and _stored_digests(as_planned) != _stored_digests(changes):
-                raise InputError(_CHANGED_MEANWHILE)
-            if not overwrite and any(change.overwrites for change in changes):
-                raise NeedsAgreementError(changes)
-            _put(database, [(each.stored, each.result) for each in changes if not each.changes_nothing])
-        return changes
+    def compact(self) -> None:
+        """Rebuild the file, so that no spare corner of it keeps a trace of what was deleted."""
+        # What was deleted is already gone and overwritten, so a full disk here is no failure.
+        with suppress(sqlite3.Error), closing(connect(self.path or ":memory:", wait=1)) as database:
+            database.execute("VACUUM")
 
-    def edit(self, edits: Sequence[tuple[Cohort, Cohort]]) -> None:
-        """Put the second of each pair in the place of the first."""
-        with transaction(self.path, writing=True) as database:
-            _put(database, edits)
+    @contextmanager
+    def _transaction(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._connection(writing=writing) as database, database:
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                yield database
+        except (sqlite3.Error, BrokenSealError, UnicodeDecodeError, OSError) as error:
+            self._checked = None
+            if is_damage(error):
+                raise UnreadableError(
+                    f"The workspace {self.path} is damaged and cannot be read. If trying again does not "
+                    "help, restore a backup with: mdds restore BACKUP --replace"
+                ) from error
+            raise InputError(
+                f"The workspace {self.path} cannot be used ({error}). Nothing was changed."
+            ) from error
 
-    def delete(self, digests: Iterable[str]) -> None:
-        with transaction(self.path, writing=True) as database:
-            database.executemany("DELETE FROM cohort WHERE digest = ?", [(each,) for each in digests])
-            database.execute("COMMIT")
-            database.execute("VACUUM")  # Rebuilds the file, so that no index keeps a trace either.
-            database.execute("BEGIN")
+    @contextmanager
+    def _connection(self, *, writing: bool) -> Iterator[sqlite3.Connection]:
+        if self.path and writing and not self.path.exists():
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.path.touch(mode=0o600)
+        if self.path is None or not self.path.exists():
+            with self._memory_lock:
+                yield self._memory
+            return
+        with closing(connect(self.path)) as database:
+            stand_in = self._make_ready(self.path, database, writing=writing)
+            with closing(stand_in or database) as ready:
+                yield ready
+        if writing:
+            self._checked = _stamp(self.path)
 
-    def scenarios(self) -> dict[str, Settings]:
-        with transaction(self.path) as database:
-            rows = database.execute("SELECT name, value FROM setting WHERE kind = 'scenario' ORDER BY name")
-            return {name: Settings.from_json(value) for name, value in rows}
-
-    def save_scenario(self, name: str, settings: Settings) -> None:
-        with transaction(self.path, writing=True) as database:
-            database.execute("REPLACE INTO setting VALUES ('scenario', ?, ?)", (name, settings.to_json()))
-
-    def delete_scenario(self, name: str) -> None:
-        with transaction(self.path, writing=True) as database:
-            database.execute("DELETE FROM setting WHERE kind = 'scenario' AND name = ?", (name,))
-
-    def results(self, method: str) -> dict[str, str]:
-        """Cached results by digest. `method` stands for everything else that they depend on."""
-        with transaction(self.path) as database:
-            return dict(database.execute("SELECT digest, value FROM result WHERE method = ?", (method,)))
-
-    def keep_results(self, method: str, results: Mapping[str, str]) -> None:
-        with transaction(self.path, writing=True) as database:
-            for digest, value in results.items():
-                database.execute(
-                    "REPLACE INTO result SELECT digest, ?, ? FROM cohort WHERE digest = ?",
-                    (method, value, digest),
-                )
-                database.execute(
-                    """DELETE FROM result WHERE rowid IN (
-                    SELECT rowid FROM result WHERE digest = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
-                    (digest, RESULTS_KEPT),
-                )
-
-
-def _entries(database: sqlite3.Connection) -> list[Entry]:
-    return list(map(Entry._make, database.execute("SELECT course, year, digest FROM cohort")))
-
-
-def _load(database: sqlite3.Connection, digest: str) -> Cohort:
-    row = database.execute(f"SELECT {COHORT_COLUMNS} FROM cohort WHERE digest = ?", (digest,)).fetchone()
-    if row is None:
-        raise InputError("That cohort has been changed or deleted from elsewhere. Reload the page.")
-    return from_row(row)
+    def _make_ready(
+        self, path: Path, database: sqlite3.Connection, *, writing: bool
+    ) -> sqlite3.Connection | None:
+        """None once the file can be used as it is; else a database in memory to read in its place."""
+        if (stamp := _stamp(path)) == self._checked:
+            return None
+        with database:
+            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            state = state_of(database, str(path))
+            if state is FileState.BLANK and writing:
+                create_tables(database)
+        if state is FileState.SOUND:
+            self._checked = stamp
+        elif state is FileState.BLANK:
+            return None if writing else empty_database()
+        else:
+            try:
+                bring_up_to_date(path)
+            except (sqlite3.OperationalError, OSError):
+                if writing:
+                    raise
+                return rebuilt(database, state)[0]  # On a full or read-only disk it can still be read.
+        return None
 
 
-def _plan(database: sqlite3.Connection, cohorts: Sequence[Cohort], swap: bool) -> list[Change]:
-    """A course or year that is already there keeps its spelling."""
-    entries = _entries(database)
-    digests = {cohort_key(entry.course, entry.year): entry.digest for entry in entries}
-    courses = {entry.course.casefold(): entry.course for entry in entries}
-    years = {year_key(entry.year): entry.year for entry in entries}
-    changes = []
-    for cohort in cohorts:
-        course, year = (
-            courses.setdefault(cohort.key[0], cohort.course),
-            years.setdefault(cohort.key[1], cohort.year),
-        )
-        stored = _load(database, digests[cohort.key]) if cohort.key in digests else None
-        changes.append(plan_change(stored, replace(cohort, course=course, year=year), swap=swap))
-    return changes
+class UnreadableError(InputError):
+    """The file is damaged beyond what can be mended in place."""
 
 
-def _stored_digests(changes: Sequence[Change]) -> list[str | None]:
-    return [change.stored.digest if change.stored else None for change in changes]
+def usual_folder() -> Path:
+    return user_data_path("mdds-dashboard", appauthor=False)
 
 
-def _check_named(cohort: Cohort) -> None:
-    if not (cohort.course and cohort.year):
-        lacking = "year" if cohort.course else "course"
-        raise InputError(f"Saving needs a course and a year, and {cohort.title} has no {lacking}.")
-
-
-def _put(database: sqlite3.Connection, edits: Sequence[tuple[Cohort | None, Cohort]]) -> None:
-    places = []
-    for old, _ in edits:
-        gone = old and database.execute("DELETE FROM cohort WHERE digest = ? RETURNING rowid", (old.digest,))
-        places.append(gone.fetchone() if gone else (None,))
-    if None in places:
-        raise InputError(_CHANGED_MEANWHILE)
-    taken = {cohort_key(entry.course, entry.year) for entry in _entries(database)}
-    # Those that keep their place go first, or a new cohort could take it.
-    for (place,), (_, new) in sorted(zip(places, edits, strict=True), key=lambda each: each[0][0] is None):
-        _check_named(new)
-        if new.key in taken:
-            raise InputError(f"There is already a cohort called {new.title}. Nothing was changed.")
-        taken.add(new.key)
-        database.execute(
-            f"INSERT INTO cohort (rowid, digest, {COHORT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (place, new.digest, *to_row(new)),
-        )
-    limits.check(len(taken), limits.COHORTS, "cohorts in the workspace")
+def _stamp(path: Path) -> tuple[int, ...]:
+    """Differs once anything has written to the file, which must then be checked again."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

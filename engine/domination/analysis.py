@@ -13,10 +13,11 @@ from engine.domination.mdds import domination, mdds
 from engine.domination.ranking import Ranking
 from engine.domination.scores import Scores
 from engine.domination.separation import separation
-from engine.domination.table import Table
+from engine.domination.table import Table, TableRows
 from engine.model.cohort import Cohort
 from engine.model.participation import Participation, choose_participants, counted_scores
 from engine.model.settings import Settings
+from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats
 
 
@@ -85,7 +86,7 @@ class TableAnalysis:
 
 @dataclass(frozen=True, eq=False)
 class Analysis(TableAnalysis):
-    """Rows and components are positions in `table`; `participation` maps them back to the cohort."""
+    """A cohort under some settings. Components are positions in `table`, not in the cohort."""
 
     cohort: Cohort
     settings: Settings
@@ -93,12 +94,20 @@ class Analysis(TableAnalysis):
     scores: Scores
 
     @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(f"{self.cohort.digest} {self.settings!r}".encode()).hexdigest()
+    def cache_key(self) -> str:
+        return hashlib.sha256(f"{self.cohort.revision} {self.settings!r}".encode()).hexdigest()
 
-    def student_labels(self, *, hidden: bool) -> list[str]:
-        labels = self.cohort.student_labels(hidden=hidden)
-        return [labels[row] for row in self.participation.rows.tolist()]
+    def cohort_rows(self, rows: TableRows) -> CohortRows:
+        return CohortRows(self.participation.rows[rows])
+
+    def table_rows(self, rows: CohortRows) -> TableRows:
+        """Where those of the students who take part are in the table."""
+        return TableRows(np.flatnonzero(np.isin(self.participation.rows, rows)))
+
+    @property
+    def student_labels(self) -> list[str]:
+        """What to call the student in each row of the table."""
+        return [self.cohort.students.labels[row] for row in self.participation.rows.tolist()]
 
 
 def analyse(cohort: Cohort, settings: Settings) -> Analysis:

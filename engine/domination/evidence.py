@@ -8,7 +8,7 @@ from engine.domination.mdds import inclusions, partner
 from engine.domination.table import Table
 from engine.model.binning import NO_SCORE
 
-FEWEST_STUDENTS = 10
+STUDENTS_FOR_EVIDENCE = 10
 LOWEST_DEGREE_PERCENT = 10
 LARGEST_CLUSTER_PERCENT = 90
 SIGNIFICANCE = 0.05
@@ -45,7 +45,7 @@ def weigh_evidence(table: Table, pick: int | None) -> Evidence:
     behind = int(table.sets.settled[pick].max())
     largest = int(table.counts(pick).max())
     weakness, p = None, None
-    if len(table) < FEWEST_STUDENTS:
+    if len(table) < STUDENTS_FOR_EVIDENCE:
         weakness = Weakness.FEW_STUDENTS
     elif 100 * behind < LOWEST_DEGREE_PERCENT * len(table):
         weakness = Weakness.SMALL_DEGREE

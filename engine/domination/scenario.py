@@ -87,7 +87,7 @@ def who_moves(baseline: Analysis, scenario: Analysis) -> Moves:
 
 def cluster_codes(analysis: Analysis) -> Ints:
     """For every student of the cohort, their category in the component that the clusters open on."""
-    codes = np.full(len(analysis.cohort.ids), LEFT_OUT)
+    codes = np.full(len(analysis.cohort.students), LEFT_OUT)
     split_on = analysis.split_on
     codes[analysis.participation.rows] = NO_SCORE if split_on is None else analysis.table.codes[:, split_on]
     return codes

@@ -8,7 +8,7 @@ import numpy as np
 from engine.numeric.arrays import Flags, Floats, known_mean, ratio
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scores:
     """Percentages of shape (students, components), NaN where absent."""
 

@@ -69,9 +69,10 @@ def maximum_attribute_relative(table: Table) -> Ranking:
     return rank(table, [(full - 1, rest) for full, rest in best], values=[full for full, _ in best])
 
 
+SEPARATION = "Separation"
 SELECTORS: dict[str, Callable[[Table], Ranking]] = {
     "MDDS": mdds,
-    "Separation": separation,
+    SEPARATION: separation,
     "TR": total_roughness,
     "MMR": min_min_roughness,
     "MDA": mdds,

@@ -8,7 +8,7 @@ import math
 import numpy as np
 from scipy.special import fdtrc
 
-from engine.domination.evidence import FEWEST_STUDENTS, SIGNIFICANCE
+from engine.domination.evidence import SIGNIFICANCE, STUDENTS_FOR_EVIDENCE
 from engine.domination.ranking import Ranking
 from engine.domination.table import Table
 from engine.numeric.arrays import Floats, Ints
@@ -28,7 +28,7 @@ def separation(table: Table) -> Ranking:
     defined = [component for component in range(components) if not math.isnan(values[component])]
     order = tuple(sorted(defined, key=lambda component: -round(values[component], 12)))
     contenders = [component for component in order if credible[component]]
-    if not contenders or len(table) < FEWEST_STUDENTS or components < FEWEST_COMPONENTS:
+    if not contenders or len(table) < STUDENTS_FOR_EVIDENCE or components < FEWEST_COMPONENTS:
         return Ranking(tuple(values), order, None)
     best, *others = contenders
     close = tuple(other for other in others if values[best] - values[other] <= CLOSE_BEHIND)

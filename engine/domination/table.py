@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NewType
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from engine.domination.scores import Scores
 from engine.domination.softsets import SoftSets
 from engine.numeric.arrays import Flags, Floats, Ints
 
+# Positions in a table, which holds only those of a cohort's students who take part.
+TableRows = NewType("TableRows", Ints)
+
 _ABSENCE_IN_POINTS = 30.0  # How far an absent score lies from an average one, when measuring distance.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """`codes[student, component]` indexes `labels[component]`.
 
@@ -36,6 +40,10 @@ class Table:
     def absent(self) -> Flags:
         return np.zeros(self.codes.shape, dtype=bool) if self.scores is None else ~self.scores.known
 
+    @property
+    def rows(self) -> TableRows:
+        return TableRows(np.arange(len(self)))
+
     def counts(self, component: int) -> Ints:
         """Students per code, empty categories included."""
         return np.bincount(self.codes[:, component], minlength=len(self.labels[component]))
@@ -46,7 +54,7 @@ class Table:
         np.add.at(counts, (self.codes[:, first], self.codes[:, second]), 1)
         return counts
 
-    def take(self, rows: Ints) -> "Table":
+    def take(self, rows: TableRows) -> "Table":
         """The same components for some of the students."""
         scores = None if self.scores is None else Scores(self.scores.values[rows])
         return replace(self, codes=self.codes[rows], scores=scores)

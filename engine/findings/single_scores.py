@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.domination.analysis import Analysis
-from engine.domination.evidence import FEWEST_STUDENTS
+from engine.domination.evidence import STUDENTS_FOR_EVIDENCE
 from engine.domination.scores import Scores
 from engine.model.binning import comparable
+from engine.model.student import CohortRow
 from engine.numeric.arrays import Floats
 
 SURPRISE_IN_DEVIATIONS = 3.5
@@ -19,7 +20,7 @@ _DEVIATIONS_PER_MAD = 1.4826
 class Flagged:
     """A score, and the mark that it is being compared with."""
 
-    row: int
+    row: CohortRow
     component: int
     score: float
     reference: float
@@ -35,14 +36,14 @@ def surprising_scores(analysis: Analysis) -> list[Flagged]:
     gaps = np.zeros(scores.values.shape)
     for component in range(len(analysis.table.names)):
         rows = np.flatnonzero(scores.known[:, component] & ~np.isnan(scores.rest[:, component]))
-        if len(rows) >= FEWEST_STUDENTS:
+        if len(rows) >= STUDENTS_FOR_EVIDENCE:
             gaps[rows, component] = _large_gaps(scores.values[rows, component], scores.rest[rows, component])
     # One wild score drags the student's rest along, which makes their other scores look odd too.
     flagged = []
     for row in np.flatnonzero(gaps.any(axis=1)).tolist():
         column = int(np.abs(gaps[row]).argmax())
         score = float(scores.values[row, column])
-        flagged.append(Flagged(row, column, score, score - float(gaps[row, column])))
+        flagged.append(Flagged(_student(analysis, row), column, score, score - float(gaps[row, column])))
     return sorted(flagged, key=lambda each: -abs(each.score - each.reference))
 
 
@@ -65,5 +66,11 @@ def just_under_a_cut(analysis: Analysis, margin: float) -> list[Flagged]:
         cuts = np.array([*analysis.settings.binning_of(name).cuts, np.inf])
         next_cut = cuts[np.searchsorted(cuts[:-1], compared, side="right")]
         for row in np.flatnonzero(comparable(next_cut - compared) <= margin).tolist():
-            flagged.append(Flagged(row, component, float(scores[row]), float(next_cut[row])))
+            flagged.append(
+                Flagged(_student(analysis, row), component, float(scores[row]), float(next_cut[row]))
+            )
     return sorted(flagged, key=lambda each: each.reference - each.score)
+
+
+def _student(analysis: Analysis, row_in_table: int) -> CohortRow:
+    return CohortRow(int(analysis.participation.rows[row_in_table]))

@@ -11,7 +11,7 @@ from engine.numeric.arrays import Floats, Ints
 from engine.numeric.false_discovery import benjamini_hochberg
 from engine.numeric.sampling import at_most
 
-FEWEST_STUDENTS = 5
+STUDENTS_FOR_A_RULE = 5
 LOWEST_SUPPORT = 0.02
 LOWEST_CONFIDENCE = 0.6
 LOWEST_LIFT = 1.2
@@ -46,9 +46,9 @@ def find_associations(table: Table) -> list[Association]:
 
     A second condition must earn its place: the rule is also tested against each condition alone.
     """
-    table = table.take(at_most(np.arange(len(table)), MOST_ROWS))
+    table = table.take(at_most(table.rows, MOST_ROWS))
     sets, total = table.sets, len(table)
-    fewest = max(FEWEST_STUDENTS, LOWEST_SUPPORT * total)
+    fewest = max(STUDENTS_FOR_A_RULE, LOWEST_SUPPORT * total)
     largest = np.sort(np.argsort(-sets.sizes, kind="stable")[:MOST_CLASSES])
     classes = largest[(sets.sizes[largest] >= fewest) & (sets.sizes[largest] < total)]
     owners, sizes = sets.owners[classes], sets.sizes[classes]

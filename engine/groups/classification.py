@@ -36,7 +36,7 @@ class Classification:
 
 def classify_by_clustering(table: Table, classes: Ints, groups: int) -> list[Classification]:
     """Columns, clusters and each cluster's class are all learned without the rows that they are tested on."""
-    rows = at_most(np.arange(len(table)), _ROWS_USED)
+    rows = at_most(table.rows, _ROWS_USED)
     table, classes = table.take(rows), classes[rows]
     if len(table) < FOLDS or np.ptp(classes) == 0:
         return []

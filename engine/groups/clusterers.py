@@ -68,7 +68,9 @@ def label_rows(table: Table, method: str, groups: int, *, learn_from: Ints) -> I
 def cluster(table: Table, method: str, groups: int) -> Clustering:
     """Clusters run from the lowest scores to the highest or, in other tables, from the largest down."""
     check_group_count(groups)
-    labels = label_rows(table, method, groups, learn_from=np.arange(len(table)))
+    # Students are taken in order of their scores, so that hiding names, which reorders them, changes nothing.
+    rows = table.rows if table.scores is None or not len(table) else np.lexsort(table.features.T)
+    labels = label_rows(table, method, groups, learn_from=rows)
     found = Clustering(np.unique(labels, return_inverse=True)[1])
     if table.scores is None or not len(table):
         order = np.argsort(-found.sizes, kind="stable")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.domination.scores import Scores
-from engine.domination.table import Table
+from engine.domination.table import Table, TableRows
 from engine.model.errors import InputError
 from engine.numeric.arrays import Floats, Ints, known_mean
 
@@ -40,8 +40,8 @@ class Clustering:
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def members(self, cluster: int) -> Ints:
-        return np.flatnonzero(self.membership == cluster)
+    def members(self, cluster: int) -> TableRows:
+        return TableRows(np.flatnonzero(self.membership == cluster))
 
     def profiles(self, scores: Scores) -> Floats:
         """Mean scores, of shape (clusters, components)."""

@@ -8,7 +8,7 @@ import numpy as np
 from engine.domination.mdds import mdds
 from engine.domination.ranking import Ranking
 from engine.domination.scores import Scores
-from engine.domination.selectors import SELECTORS
+from engine.domination.selectors import SELECTORS, SEPARATION
 from engine.domination.table import Table
 from engine.groups.associations import Association, find_associations
 from engine.groups.classification import Classification, classify_by_clustering
@@ -62,7 +62,7 @@ def compare_everything(table: Table, classes: Ints | None = None, *, groups: int
 def compare_selectors(table: Table, classes: Ints | None = None) -> dict[str, SelectorResult]:
     results = {}
     for name, select in SELECTORS.items():
-        if name == "Separation" and table.scores is None:
+        if name == SEPARATION and table.scores is None:
             continue
         # A fresh copy, so that no method's time leaves out counting that another has already done.
         fresh = replace(table, scores=table.scores and Scores(table.scores.values))

@@ -53,7 +53,7 @@ def silhouette(table: Table, clustering: Clustering) -> float:
     """It measures straight-line distance, as k-means does, and so favours k-means."""
     from sklearn.metrics import silhouette_score
 
-    rows = at_most(np.arange(len(table)), SILHOUETTE_ROWS)
+    rows = at_most(table.rows, SILHOUETTE_ROWS)
     if not 1 < len(np.unique(clustering.membership[rows])) < len(rows):
         return np.nan
     return float(silhouette_score(table.features[rows], clustering.membership[rows]))

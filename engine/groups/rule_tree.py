@@ -3,9 +3,8 @@
 import numpy as np
 
 from engine.domination.analysis import TableAnalysis
-from engine.domination.table import Table
+from engine.domination.table import Table, TableRows
 from engine.groups.clustering import Clustering, Condition, Rule, check_group_count
-from engine.numeric.arrays import Ints
 
 
 def grow_rule_tree(table: Table, groups: int) -> Clustering:
@@ -14,7 +13,7 @@ def grow_rule_tree(table: Table, groups: int) -> Clustering:
     There are fewer only when the students of every group share all their categories.
     """
     check_group_count(groups)
-    leaves: list[tuple[Rule, Ints]] = [((), np.arange(len(table)))] if len(table) else []
+    leaves: list[tuple[Rule, TableRows]] = [((), table.rows)] if len(table) else []
     while len(leaves) < groups:
         sizes = [len(rows) if np.ptp(table.codes[rows], axis=0).any() else 0 for _, rows in leaves]
         if not any(sizes):
@@ -22,7 +21,7 @@ def grow_rule_tree(table: Table, groups: int) -> Clustering:
         largest = sizes.index(max(sizes))
         rule, rows = leaves[largest]
         leaves[largest : largest + 1] = [
-            ((*rule, side), rows[np.isin(table.codes[rows, side.component], side.codes)])
+            ((*rule, side), TableRows(rows[np.isin(table.codes[rows, side.component], side.codes)]))
             for side in _best_split(table, rule, rows)
         ]
 
@@ -32,7 +31,7 @@ def grow_rule_tree(table: Table, groups: int) -> Clustering:
     return Clustering(membership, tuple(rule for rule, _ in leaves))
 
 
-def _best_split(table: Table, rule: Rule, rows: Ints) -> tuple[Condition, Condition]:
+def _best_split(table: Table, rule: Rule, rows: TableRows) -> tuple[Condition, Condition]:
     """Cut the group's most telling component where the two sides differ most over all components.
 
     "No score" is the neighbour of the lowest category. Categories with no order split one from the rest.

@@ -1,10 +1,10 @@
 """Cut points and category names: how a score becomes a category."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from pydantic.dataclasses import dataclass
 
 from engine.model.errors import InputError
 from engine.numeric.arrays import Floats, Ints
@@ -24,7 +24,7 @@ def comparable(scores: Floats, *, rounded: bool = False) -> Floats:
 class Binning:
     """A category starts at its cut. Without `names`, categories are called by their ranges."""
 
-    cuts: tuple[float, ...] = (21, 41, 61, 81)
+    cuts: tuple[float, ...] = (21.0, 41.0, 61.0, 81.0)
     names: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -41,7 +41,6 @@ class Binning:
             raise InputError(f"These cuts make {count} categories, but there are {len(self.names)} names.")
         if len({*self.names, "", NO_SCORE_LABEL}) != len(self.names) + 2:
             raise InputError(f"Each category needs a name of its own, other than “{NO_SCORE_LABEL}”.")
-        object.__setattr__(self, "cuts", tuple(float(cut) for cut in self.cuts))
 
     @property
     def ranges(self) -> tuple[str, ...]:

@@ -6,16 +6,17 @@ import numpy as np
 
 from engine.model.cohort import Cohort
 from engine.model.settings import Missing, Settings
+from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats, Ints
 
 SPARSE_BELOW_ONE_IN = 5
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Participation:
     """`rows` and `columns` are positions in the cohort. The rest records what was left out."""
 
-    rows: Ints
+    rows: CohortRows
     columns: Ints
     without_any_score: int
     sparse: tuple[str, ...]
@@ -42,7 +43,7 @@ def choose_participants(cohort: Cohort, settings: Settings) -> Participation:
     still_scored = scored[:, columns].any(axis=1)
     kept = still_scored & scored[:, columns].all(axis=1) if settings.missing is Missing.DROP else still_scored
     return Participation(
-        rows=np.flatnonzero(kept),
+        rows=CohortRows(np.flatnonzero(kept)),
         columns=np.array(columns, dtype=np.intp),
         without_any_score=int((~has_any).sum()),
         sparse=tuple(sparse),
@@ -55,5 +56,5 @@ def choose_participants(cohort: Cohort, settings: Settings) -> Participation:
 def counted_scores(cohort: Cohort, settings: Settings) -> Floats:
     """The cohort's scores, with zero for each unexcused absence if the user asked for that."""
     if settings.missing is Missing.ZERO:
-        return np.where(np.isnan(cohort.scores) & ~cohort.excused, 0.0, cohort.scores)
+        return np.where(cohort.unexcused, 0.0, cohort.scores)
     return cohort.scores

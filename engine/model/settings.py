@@ -1,9 +1,20 @@
 """Every choice that affects an analysis, as one value that can be hashed, saved and shared."""
 
-import json
-from dataclasses import asdict, dataclass, field, replace
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from dataclasses import field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Annotated
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    TypeAdapter,
+    ValidationError,
+)
+from pydantic.dataclasses import dataclass
 
 from engine.model.binning import Binning
 from engine.model.errors import InputError
@@ -17,15 +28,24 @@ class Missing(StrEnum):
     DROP = "drop"
 
 
-@dataclass(frozen=True)
+# Pairs in order of name, so that equal settings are equal and can be hashed; in a file, a mapping.
+_BinningsByName = Annotated[
+    tuple[tuple[str, Binning], ...],
+    BeforeValidator(lambda given: tuple(given.items()) if isinstance(given, dict) else given),
+    AfterValidator(lambda pairs: tuple(sorted(dict(pairs).items()))),
+    PlainSerializer(dict, return_type=dict[str, Binning]),
+]
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid"))
 class Settings:
-    """Components go by name, so that one value serves every cohort.
+    """What a what-if changes. Components go by name, so that one value serves every cohort.
 
     `included` brings back components that would be left out for having few scores.
     """
 
     binning: Binning = field(default_factory=Binning)
-    overrides: tuple[tuple[str, Binning], ...] = ()
+    overrides: _BinningsByName = ()
     round_scores: bool = False
     missing: Missing = Missing.CATEGORY
     excluded: tuple[str, ...] = ()
@@ -43,49 +63,34 @@ class Settings:
     def with_binning(self, binning: Binning, *, component: str | None = None) -> "Settings":
         if component is None:
             return replace(self, binning=binning)
-        overrides = {**dict(self.overrides), component: binning}
-        return replace(self, overrides=tuple(sorted(overrides.items())))
+        return replace(self, overrides=(*self.overrides, (component, binning)))
 
     def without_override(self, component: str) -> "Settings":
         return replace(self, overrides=tuple(pair for pair in self.overrides if pair[0] != component))
 
-    def also_for(self, old: str, new: str) -> "Settings":
-        """Treat the component `new` as `old` is treated. Other cohorts may still have the old name."""
-        excluded, included = (
-            tuple(sorted({*names, new})) if old in names else names
-            for names in (self.excluded, self.included)
+    def following(self, renamed: Mapping[str, str]) -> "Settings":
+        """Settings that treat each new name as they did the old one, which other cohorts may still have."""
+
+        def with_new_names(names: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(sorted({*names, *(renamed[old] for old in names if old in renamed)}))
+
+        inherited = tuple((renamed[old], binning) for old, binning in self.overrides if old in renamed)
+        return replace(
+            self,
+            overrides=inherited + self.overrides,
+            excluded=with_new_names(self.excluded),
+            included=with_new_names(self.included),
         )
-        settings, own = replace(self, excluded=excluded, included=included), dict(self.overrides)
-        return settings.with_binning(own[old], component=new) if old in own and new not in own else settings
 
-    def to_json(self) -> str:
-        overrides = {name: asdict(binning) for name, binning in self.overrides}
-        return json.dumps({**asdict(self), "overrides": overrides}, indent=2)
+    def to_json(self) -> bytes:
+        return _AS_JSON.dump_json(self, indent=2)
 
-    @classmethod
-    def from_json(cls, text: str | bytes) -> "Settings":
+    @staticmethod
+    def from_json(text: str | bytes) -> "Settings":
         try:
-            return cls(**{name: _FIELD_READERS[name](value) for name, value in json.loads(text).items()})
-        except InputError:
-            raise
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            return _AS_JSON.validate_json(text.removeprefix(BOM_UTF8) if isinstance(text, bytes) else text)
+        except ValidationError as error:
             raise InputError("This is not a scenario file. Download one from the What-if page.") from error
 
 
-def _read_names(names: list[str]) -> tuple[str, ...]:
-    return tuple(map(str, names))
-
-
-def _read_binning(fields: dict[str, Any]) -> Binning:
-    return Binning(tuple(map(float, fields["cuts"])), _read_names(fields.get("names", [])))
-
-
-_FIELD_READERS: dict[str, Any] = {
-    "binning": _read_binning,
-    "overrides": lambda each: tuple(sorted((name, _read_binning(each[name])) for name in each)),
-    "round_scores": {True: True, False: False}.__getitem__,
-    "missing": Missing,
-    "excluded": _read_names,
-    "included": _read_names,
-    "pass_mark": float,
-}
+_AS_JSON = TypeAdapter(Settings)

@@ -12,7 +12,7 @@ Bits = NDArray[np.uint64]
 
 
 def ratio(numerator: Any, denominator: Any) -> Floats:
-    """Divide element by element, with NaN where the denominator is zero."""
+    """The quotients, element by element, with NaN where the denominator is zero."""
     quotient = np.full(np.broadcast(numerator, denominator).shape, np.nan)
     np.divide(numerator, denominator, out=quotient, where=np.not_equal(denominator, 0))
     return quotient
@@ -31,3 +31,9 @@ def correlation(first: Floats, second: Floats) -> float:
         return np.nan
     x, y = x - x.mean(), y - y.mean()
     return float(x @ y / np.sqrt((x @ x) * (y @ y)))
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """The same array, which can no longer be written to."""
+    array.flags.writeable = False
+    return array

@@ -1,5 +1,7 @@
 """Random choices that come out the same in every run."""
 
+from typing import TypeVar, cast
+
 import numpy as np
 
 from engine.numeric.arrays import Flags, Ints
@@ -7,9 +9,14 @@ from engine.numeric.arrays import Flags, Ints
 SEED = 2016
 
 
-def at_most(rows: Ints, count: int) -> Ints:
+Rows = TypeVar("Rows", bound=Ints)
+
+
+def at_most(rows: Rows, count: int) -> Rows:
     """All the rows or, if there are too many, a random sample of them."""
-    return rows if len(rows) <= count else np.random.default_rng(SEED).choice(rows, count, replace=False)
+    if len(rows) <= count:
+        return rows
+    return cast(Rows, np.random.default_rng(SEED).choice(rows, count, replace=False))
 
 
 def stratified_folds(classes: Ints | Flags, folds: int) -> Ints:

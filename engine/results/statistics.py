@@ -6,8 +6,11 @@ import numpy as np
 
 from engine.domination.analysis import Analysis
 from engine.model.binning import Binning, comparable
+from engine.model.cohort import Cohort
+from engine.model.identity import name_key, natural_order
 from engine.model.participation import counted_scores
 from engine.model.settings import Settings
+from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats, Ints, correlation
 from engine.results.totals import Totals
 
@@ -40,10 +43,10 @@ class Statistics:
         return self.students - self.passed - self.failed
 
 
-def summarise(analysis: Analysis, totals: Totals, rows: Ints | None = None) -> list[Statistics]:
+def summarise(analysis: Analysis, totals: Totals, rows: CohortRows | None = None) -> list[Statistics]:
     """Each component that takes part, then the total; for everyone, or for the given rows of the cohort."""
     cohort, settings = analysis.cohort, analysis.settings
-    chosen = np.arange(len(cohort.ids)) if rows is None else rows
+    chosen = np.arange(len(cohort.students)) if rows is None else rows
     scores, absences = counted_scores(cohort, settings)[chosen], np.isnan(cohort.scores[chosen]).sum(axis=0)
     components = [
         _describe(cohort.components[column].name, scores[:, column], int(absences[column]), settings)
@@ -74,11 +77,16 @@ def _describe(name: str | None, scores: Floats, absent: int, settings: Settings)
     )
 
 
-def rows_by_group(analysis: Analysis) -> dict[str, Ints]:
-    """The cohort's rows for each section or group; empty unless there are at least two."""
-    groups = np.array(analysis.cohort.groups, dtype=object)
-    names = sorted(set(analysis.cohort.groups))
-    return {name: np.flatnonzero(groups == name) for name in names} if len(names) > 1 else {}
+def rows_by_section(cohort: Cohort) -> dict[str, CohortRows]:
+    """The students of each section, in the order 1, 2, 10; empty unless there are at least two sections."""
+    sections = cohort.students.sections
+    spellings = {name_key(name): name for name in reversed(sections)}
+    keys = np.array([name_key(name) for name in sections], dtype=object)
+    found = {
+        spellings[key]: CohortRows(np.flatnonzero(keys == key))
+        for key in sorted(spellings, key=natural_order)
+    }
+    return found if len(found) > 1 else {}
 
 
 def correlations(scores: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from engine.domination.analysis import Analysis
 from engine.model.binning import comparable
 from engine.model.participation import counted_scores
+from engine.model.student import CohortRow
 from engine.numeric.arrays import Flags, Floats, ratio
 
 USUAL_MARGIN = 2.0
@@ -40,9 +41,9 @@ class Totals:
 
 @dataclass(frozen=True)
 class Borderline:
-    """`row` is a position in the cohort."""
+    """A total near a `mark`, which it has `reached` or not."""
 
-    row: int
+    row: CohortRow
     total: float
     mark: float
     reached: bool

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from engine.model.cohort import Cohort
+from engine.model.component import match_components
 from engine.model.errors import InputError
-from engine.numeric.arrays import Flags, Floats, Ints, ratio
+from engine.model.student import CohortRows
+from engine.numeric.arrays import Flags, Floats, ratio
 from engine.numeric.sampling import SEED, stratified_folds
 from engine.warning.outcomes import Outcome, check_no_leak
 
-FEWEST_STUDENTS = 30
-FOLDS = 5
+STUDENTS_TO_LEARN_FROM = 30
+WARNING_FOLDS = 5
 DEPTH = 3
 USEFUL_AUC = 0.6
 ABSENT = -1.0  # Below every score, so that the tree can single it out.
@@ -60,10 +62,10 @@ class Leaf:
     node: Node
     flagged: bool
 
-    def members(self, cohort: Cohort) -> Ints:
+    def members(self, cohort: Cohort) -> CohortRows:
         values = _inputs(cohort, [each.component for each in self.ranges])
         lows, highs = [each.low for each in self.ranges], [each.high for each in self.ranges]
-        return np.flatnonzero(((values >= lows) & (values < highs)).all(axis=1))
+        return CohortRows(np.flatnonzero(((values >= lows) & (values < highs)).all(axis=1)))
 
 
 @dataclass(frozen=True)
@@ -94,14 +96,14 @@ def learn_warning(cohort: Cohort, inputs: Sequence[str], outcome: Outcome, *, cr
     check_no_leak(cohort, inputs, outcome)
     values, struggled = _inputs(cohort, inputs)[outcome.known], outcome.struggled[outcome.known]
     poor, fine = int(struggled.sum()), int((~struggled).sum())
-    if poor + fine < FEWEST_STUDENTS or min(poor, fine) < FOLDS:
+    if poor + fine < STUDENTS_TO_LEARN_FROM or min(poor, fine) < WARNING_FOLDS:
         raise InputError(
             f"The cohort is too small to learn from: {poor} students struggled and {fine} did not. "
-            f"It takes {FEWEST_STUDENTS} students, with at least {FOLDS} of each."
+            f"It takes {STUDENTS_TO_LEARN_FROM} students, with at least {WARNING_FOLDS} of each."
         )
 
-    fold_of, risks, aucs = stratified_folds(struggled, FOLDS), np.empty(len(values)), []
-    for fold in range(FOLDS):
+    fold_of, risks, aucs = stratified_folds(struggled, WARNING_FOLDS), np.empty(len(values)), []
+    for fold in range(WARNING_FOLDS):
         held_out = fold_of == fold
         model = _fit(values[~held_out], struggled[~held_out], criterion)
         risks[held_out] = model.predict_proba(values[held_out])[:, 1]
@@ -124,8 +126,7 @@ def _is_flagged(risk: Floats | float, usual: float) -> Flags:
 
 
 def _inputs(cohort: Cohort, names: Sequence[str]) -> Floats:
-    folded = [name.casefold() for name in cohort.component_names]
-    columns = [folded.index(name.casefold()) for name in names]
+    columns = [column for column in match_components(cohort.components, names) if column is not None]
     return np.nan_to_num(cohort.scores[:, columns], nan=ABSENT).round(2)
 
 

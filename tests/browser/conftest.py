@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from benchmarks.driver import CHROMIUM, MDDS, Visitor, chromium, serving
+from benchmarks.driver import CHROMIUM, MDDS, STREAMLIT_RUN, Visitor, chromium, serving
 
 
 @pytest.fixture(scope="package")
@@ -15,9 +15,16 @@ def browser():
 
 @pytest.fixture(scope="package")
 def dashboard(browser, tmp_path_factory):
-    """A server that tests share, and so must not save to."""
-    with serving(*MDDS, "--no-browser", "--workspace", tmp_path_factory.mktemp("empty")) as address:
-        yield address
+    """The plain address of `streamlit run`, at which every visitor is a guest, so that tests can share it."""
+    home = {**os.environ, "XDG_DATA_HOME": str(tmp_path_factory.mktemp("empty"))}
+    with serving(*STREAMLIT_RUN, port_flag="--server.port", env=home) as link:
+        yield link.rpartition("/")[0]
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Starts the dashboard on the workspace of the `desk` fixture."""
+    return (*MDDS, "--no-browser", "--workspace", tmp_path / "kept")
 
 
 @pytest.fixture

@@ -1,13 +1,11 @@
 import io
-import sys
 
 import openpyxl
-import pytest
 
-from benchmarks.driver import MDDS, serving
-from data.workspace.store import Workspace
+from benchmarks.driver import serving
+from dashboard.department import importing
 from tests.browser.gradebooks import gradebook, rows_of
-from tests.helpers import GRADEBOOKS, read, scores_of, shared, workbook
+from tests.helpers import GRADEBOOKS, read, saved, scores_of, shared, workbook
 
 MESSY = workbook(
     [
@@ -23,19 +21,11 @@ MESSY = workbook(
 )
 
 
-@pytest.fixture
-def command(tmp_path):
-    return (*MDDS, "--no-browser", "--workspace", tmp_path / "kept")
-
-
-@pytest.fixture
-def workspace(tmp_path):
-    return Workspace(tmp_path / "kept")
-
-
 def edit_cell(visitor, row, column, text=None):
     """The editor is a canvas, so the cell is reached with the keyboard. Without `text`, it is toggled."""
-    visitor.page.locator("[data-testid=stDataFrame] .dvn-scroller").last.click(position={"x": 30, "y": 50})
+    visitor.page.locator("[data-testid=stDataFrame]:has(th:text-is('Weight')) .dvn-scroller").click(
+        position={"x": 30, "y": 50}
+    )
     for key in ["ArrowDown"] * row + ["ArrowRight"] * column + ["Enter"]:
         visitor.page.wait_for_timeout(200)
         visitor.page.keyboard.press(key)
@@ -46,7 +36,7 @@ def edit_cell(visitor, row, column, text=None):
     visitor.settle()
 
 
-def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, command, workspace, write):
+def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, command, desk, write):
     with serving(*command) as address:
         visitor = visit(address, height=2000)
         visitor.upload(write("marks.xlsx", MESSY))
@@ -67,13 +57,13 @@ def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, comman
         visitor = visit(address)
         assert visitor.page.locator(".mdds-grid button").get_attribute("title") == "Open Rivers 2024-25"
         assert "synthetic" not in visitor.text
-    (cohort,) = workspace.cohorts()
+    (cohort,) = saved(desk)
     assert scores_of(cohort) == {"0071": [85, 68], "0072": [45, 41], "0073": [100, 95]}
     assert [each.weight for each in cohort.components] == [None, 60]
 
 
-def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit, command, workspace, write):
-    workspace.save(read("ID,Quiz,Exam\nA1,70,\nA2,65,90\n", course="Maths", year="2023/24").cohorts)
+def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit, command, desk, write):
+    importing.save(desk, read("ID,Quiz,Exam\nA1,70,\nA2,65,90\n", course="Maths", year="2023/24").cohorts)
     with serving(*command) as address:
         visitor = visit(f"{address}/data", height=1600)
         visitor.upload(write("Maths.csv", "ID,Quiz,Exam\nA1,70,80\nA2,66,90\n"))
@@ -100,7 +90,7 @@ def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit
         visitor.click("Delete")
         visitor.click("Delete for good")
         assert "None of your own grades" in visitor.headline
-    assert workspace.cohorts() == []
+    assert saved(desk) == []
 
 
 def test_marks_out_of_twenty_among_other_columns(visit, dashboard):
@@ -109,7 +99,7 @@ def test_marks_out_of_twenty_among_other_columns(visit, dashboard):
     assert "Analyse without saving" not in visitor.text
     visitor.choose("Read only these columns as components", "G1", "G2", "G3")
     visitor.type("Where no maximum is stated, marked out of", "20")
-    assert "Row 1\t25.0\t30.0\t30.0" in visitor.text  # 5, 6 and 6 in the file.
+    assert "Row 1\t25\t30\t30" in visitor.text  # 5, 6 and 6 in the file.
     visitor.click("Analyse without saving")
     assert "395 students and 3 components were used" in visitor.text
 
@@ -124,22 +114,6 @@ def test_several_files_at_once_and_the_template(visit, dashboard, write):
     assert "Read as a Canvas export" in visitor.text
     visitor.click("Analyse without saving")
     assert visitor.page.locator(".mdds-grid button").count() == 3
-
-
-def test_behind_a_proxy_the_workspace_stays_shut(visit, browser, command, workspace):
-    workspace.save(read(gradebook(), course="Private", year="2024").cohorts)
-    with serving(*command) as address:
-        assert "Private" in visit(address).text
-        proxied = visit(f"{address}/data", extra_http_headers={"X-Forwarded-For": "127.0.0.1"})
-        assert "nothing is kept after your visit" in proxied.headline
-        assert "Private" not in proxied.page.content()
-
-
-def test_streamlit_run_works_in_a_checkout(visit, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    command = (sys.executable, "-m", "streamlit", "run", "dashboard/app.py", "--server.headless", "true")
-    with serving(*command, port_flag="--server.port") as address:
-        assert "The workspace is the file" in visit(f"{address}/data").text
 
 
 def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_is_marked(

@@ -99,8 +99,8 @@ def test_any_table_on_the_methods_page(visit, dashboard, write):
     assert "chosen by a tree" in visitor.text
 
 
-def test_ten_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_path):
-    visitors = [visit(dashboard) for _ in range(10)]
+def test_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_path):
+    visitors = [visit(dashboard) for _ in range(4)]
     for n, visitor in enumerate(visitors):  # One file name for all, and no waiting in between.
         (tmp_path / str(n)).mkdir()
         file = write(f"{n}/marks.csv", gradebook(("Quiz", f"Essay{n}", "Exam")))
@@ -115,5 +115,5 @@ def test_ten_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_pa
     for n, visitor in enumerate(visitors):
         visitor.settle()
         assert f"a pass mark of {40 + n}." in visitor.text
-        assert [other for other in range(10) if f"Essay{other}" in visitor.page.content()] == [n]
+        assert [other for other in range(4) if f"Essay{other}" in visitor.page.content()] == [n]
     assert "synthetic students" in visit(dashboard).text

@@ -74,7 +74,7 @@ def test_a_click_on_the_tree_selects_a_branch_and_on_a_dot_shows_a_card(visitor)
 def test_search_shows_a_students_card(visitor):
     visitor.type("Find a student", "zephery")
     assert "Sam Zephery (ZX4707), in Essay 21-40" in visitor.text
-    assert "Quiz\t30.0\t21-40" in visitor.text
+    assert "Quiz\t30\t21-40" in visitor.text
 
 
 @pytest.mark.parametrize(("way", "label"), [("Rule tree", "Groups"), ("k-means", "Clusters (2 suggested)")])
@@ -109,20 +109,17 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
     assert names_in(visitor.download("Export everything").decode()) == []
 
 
-def test_the_sidebar_shows_what_is_in_force_on_every_page_and_after_a_reload(visit, dashboard):
-    visitor = visit(f"{dashboard}/?course=File+System&year=2012")
-    visitor.click("Hide names")
-    visitor.choose("Categories", "UK")
+def test_the_pass_mark_and_hiding_names_reset_no_other_choice(visitor):
+    lasso(visitor, 0, 0.99, 0.5)
+    visitor.click("Rule tree")
+    visitor.type("Groups", "3")
+    visitor.tab("Early warning")
+    visitor.choose("Foretell", "Under the pass mark in Exam")
     visitor.type("Pass mark", "40")
-
-    def sidebar():
-        values = [
-            visitor.field(label).input_value() for label in ("Course", "Year", "Categories", "Pass mark")
-        ]
-        return [*values, visitor.field("Hide names").is_checked()]
-
-    for page in ("Course", "Students", "What-if", "Data"):
-        visitor.go_to(page)
-        assert sidebar() == ["File System", "2012", "UK", "40", True]
-    visitor = visit(visitor.page.url)
-    assert sidebar() == ["File System", "2012", "UK", "40", True]
+    assert visitor.field("Foretell").input_value() == "Under the pass mark in Exam"
+    visitor.tab("Clusters")
+    assert visitor.headline.startswith("The students fall into 3 groups")
+    assert listed(visitor) == HIGH
+    visitor.click("Hide names")
+    assert {row["Essay"][0] for row in rows_of(visitor.download("Download this list"))} == {"9"}
+    assert "15 of 30 selected" in visitor.text

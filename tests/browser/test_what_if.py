@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.driver import MDDS, serving
+from benchmarks.driver import serving
 from tests.browser.gradebooks import analyse_upload, rows_of
 
 # By default, each of Test's three categories lies inside one of Lab's two. A cut at 67 parts Lab's 63 from
@@ -73,8 +73,7 @@ def test_invalid_cuts_are_explained_in_place_and_an_override_is_downloaded(visit
     assert (scenario["binning"]["cuts"], scenario["missing"]) == ([21, 41, 61, 81], "drop")
 
 
-def test_a_saved_scenario_is_there_after_a_restart(visit, tmp_path):
-    command = (*MDDS, "--no-browser", "--workspace", tmp_path)
+def test_a_saved_scenario_is_there_after_a_restart(visit, command):
     with serving(*command) as address:
         visitor = visit(f"{address}/what-if")
         visitor.type("Cuts", "45, 55, 70")

@@ -56,7 +56,7 @@ def test_json_worked_by_hand(mdds):
     ],
 )
 def test_settings(mdds, options, labels):
-    Path("us.json").write_text(Settings(PRESETS["US"]).to_json())
+    Path("us.json").write_bytes(Settings(PRESETS["US"]).to_json())
     cohort = only_cohort(mdds("analyze", "m.csv", "--format", "json", *options, m=MARKS))
     assert [each["label"] for each in cohort["clusters"]] == labels
 

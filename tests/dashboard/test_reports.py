@@ -12,7 +12,9 @@ import pytest
 
 from dashboard import __version__
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.reports.content import Audience, build_report
+from dashboard.presentation.kit.rounding import Style
+from dashboard.reports.audience import Audience
+from dashboard.reports.content import build_report
 from engine.model.settings import Settings
 from tests.helpers import NAN, make_cohort
 
@@ -62,7 +64,7 @@ def test_libreoffice_opens_the_workbook_and_works_nothing_out(mdds, tmp_path):
 
 
 def test_a_downloaded_list_holds_no_formula():
-    written = Listing(Column("=A1", ["=1+1", "@x", "plain"]), Column("n", [-1, 2, NAN], ".1f")).to_csv()
+    written = Listing(Column("=A1", ["=1+1", "@x", "plain"]), Column("n", [-1, 2, NAN], Style.MARK)).to_csv()
     rows = list(csv.reader(io.StringIO(written.decode("utf-8-sig"))))
     assert rows == [["'=A1", "n"], ["'=1+1", "-1"], ["'@x", "2"], ["plain", ""]]
 

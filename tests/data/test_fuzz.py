@@ -12,10 +12,14 @@ from hypothesis import strategies as st
 
 from data.exports.long_csv import write_long_csv
 from data.formats.cells import Kind, read_cell
-from data.language.text import identity, tidy
-from data.tables.categorical import categorise_sheet, read_plain_sheet
-from engine.model.cohort import Cohort, Component
+from data.language.text import tidy
+from data.tables.categorical import categorise_sheet
+from data.tables.plain_sheet import read_plain_sheet
+from engine.model.cohort import Absence, Cohort
+from engine.model.component import Component
 from engine.model.errors import InputError
+from engine.model.identity import name_key
+from engine.model.student import Roster
 from tests.helpers import GRADEBOOKS, read
 
 WORDS = re.split(
@@ -52,7 +56,7 @@ def read_or_refuse(content, **answers):
         message = str(error)
     else:
         assert cohorts
-        assert all(cohort.ids and cohort.components for cohort in cohorts)
+        assert all(cohort.students.ids and cohort.components for cohort in cohorts)
         return
     assert len(message) > 20
 
@@ -106,7 +110,7 @@ NAMES = TEXTS.map(tidy).filter(lambda text: text.lower() not in ("", "n/a"))  # 
 
 @st.composite
 def cohorts(draw):
-    ids, names = (tuple(draw(st.lists(NAMES, min_size=1, max_size=3, unique_by=identity))) for _ in range(2))
+    ids, names = (tuple(draw(st.lists(NAMES, min_size=1, max_size=3, unique_by=name_key))) for _ in range(2))
     cells = st.one_of(st.just(math.nan), st.integers(0, 1200).map(lambda tenths: tenths / 10))
     scores = np.array([[draw(cells) for _ in names] for _ in ids])
     weight = st.sampled_from([None, 0.0, 0.5, 30.0])
@@ -114,15 +118,14 @@ def cohorts(draw):
         Component(name, draw(st.sampled_from([20.0, 100.0])), draw(weight), draw(st.booleans()))
         for name in names
     )
-    texts = [tuple(tidy(draw(TEXTS)) for _ in ids) for _ in range(2)]
+    texts = [tuple(tidy(draw(TEXTS)) for _ in ids) for _ in range(4)]
     return Cohort(
         draw(NAMES),
         tidy(draw(TEXTS)),
-        ids,
-        *texts,
+        Roster(ids, *texts),
         components,
         scores,
-        np.isnan(scores) & draw(st.booleans()),
+        np.array([[draw(st.sampled_from(Absence)) for _ in names] for _ in ids]),
     )
 
 
@@ -135,4 +138,4 @@ def test_long_csv_reads_back_unchanged_and_holds_no_formula(cohort):
         cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(output.getvalue())) for cell in row
     )
     (back,) = read(output.getvalue()).cohorts
-    assert back.digest == cohort.digest
+    assert back.revision == cohort.revision

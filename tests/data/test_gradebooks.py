@@ -39,7 +39,7 @@ def test_case_is_refused_with_its_cause(path):
 
 def test_names_groups_maxima_and_excuses_are_kept():
     (cohort,) = read_path(GRADEBOOKS / "02_canvas_posting_row_excused.csv").cohorts
-    assert (cohort.names[1], cohort.groups[1]) == ("Calloran, Mina", "Section 02")
+    assert (cohort.students.names[1], cohort.students.sections[1]) == ("Calloran, Mina", "Section 02")
     assert [component.maximum for component in cohort.components] == [15, 40, 25, 80]
     assert cohort.excused[1].tolist() == [True, False, False, False]
 
@@ -80,7 +80,7 @@ def test_public_moodle_sample_asks_for_maxima_and_then_drops_its_totals():
         read_path(path)
     assert {problem.question for problem in refusal.value.problems} == {Question.MAXIMUM}
     (cohort,) = read_path(path, maximum=100).cohorts
-    assert cohort.ids == ("author@example.com",)
+    assert cohort.students.ids == ("author@example.com",)
     assert len(cohort.components) == 20
     assert cohort.component_names[-2:] == ("Final Project", "Final Project: Additional")
 

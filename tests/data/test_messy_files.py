@@ -94,12 +94,15 @@ def test_a_total_under_any_name_is_no_component():
 def test_candidate_numbers_under_any_heading_are_ids_and_a_pass_rate_is_no_student():
     rows = "".join(f"{101 + n},{70 + n * n},{90 - 7 * n}\n" for n in range(4))
     (cohort,) = read(f"Code,Quiz,Exam\n{rows}Pass %,100%,75%\n").cohorts
-    assert (cohort.ids, cohort.component_names) == (("101", "102", "103", "104"), ("Quiz", "Exam"))
+    assert (cohort.students.ids, cohort.component_names) == (("101", "102", "103", "104"), ("Quiz", "Exam"))
 
 
 def test_a_sheet_with_no_ids_goes_by_name_or_row():
-    assert read("Name,Quiz,Exam\nAnn Lee,70,80\nBo Wu,65,90\n").cohorts[0].ids == ("Ann Lee", "Bo Wu")
-    assert read("Quiz,Exam\n70,80\n65,90\n").cohorts[0].ids == ("Row 1", "Row 2")
+    assert read("Name,Quiz,Exam\nAnn Lee,70,80\nBo Wu,65,90\n").cohorts[0].students.ids == (
+        "Ann Lee",
+        "Bo Wu",
+    )
+    assert read("Quiz,Exam\n70,80\n65,90\n").cohorts[0].students.ids == ("Row 1", "Row 2")
 
 
 @pytest.mark.parametrize(
@@ -136,7 +139,7 @@ def test_an_unknown_id_column_or_component_is_refused():
 
 def test_the_template_reads_with_no_question():
     (cohort,) = read(template_workbook()).cohorts
-    assert (cohort.title, cohort.groups) == ("Example course 2025/26", ("A", "A", "B"))
+    assert (cohort.title, cohort.students.sections) == ("Example course 2025/26", ("A", "A", "B"))
     assert [(c.name, c.maximum, c.weight) for c in cohort.components] == [
         ("Quiz", 20, 20),
         ("Essay", 100, 30),

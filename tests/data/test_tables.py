@@ -1,6 +1,7 @@
 import pytest
 
-from data.tables.categorical import categorise_sheet, read_plain_sheet
+from data.tables.categorical import categorise_sheet
+from data.tables.plain_sheet import read_plain_sheet
 from data.tables.results_file import result_columns, results_for
 from engine.model.errors import InputError
 from tests.helpers import read
@@ -50,3 +51,12 @@ def test_results_join_on_the_student_within_the_course_and_year():
 def test_results_that_do_not_fit_are_refused(text, message):
     with pytest.raises(InputError, match=message):
         results_for(COHORT, sheet(text), "Outcome")
+
+
+def test_a_student_never_gets_the_result_of_one_whose_id_lacks_a_zero():
+    (cohort,) = read("ID,Quiz,Exam\n042,70,80\n42,65,90\n7,75,85\n").cohorts
+    assert results_for(cohort, sheet("Student,Outcome\n42,Fail\n007,Pass\n"), "Outcome") == [
+        "",
+        "Fail",
+        "Pass",
+    ]

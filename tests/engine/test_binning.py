@@ -102,9 +102,9 @@ def test_spellings_of_a_year():
     assert sorted(in_time[3:] + in_time[:3], key=year_order) == in_time
 
 
-def test_the_digest_sees_a_single_cell_of_a_large_cohort():
+def test_the_revision_sees_a_single_cell_of_a_large_cohort():
     scores = np.full((60_000, 3), 50.0)
-    before = make_cohort(scores).digest
-    assert make_cohort(scores).digest == before
+    before = make_cohort(scores).revision
+    assert make_cohort(scores).revision == before
     scores[31_234, 1] = 51
-    assert make_cohort(scores).digest != before
+    assert make_cohort(scores).revision != before

@@ -6,8 +6,9 @@ import pytest
 from benchmarks.quality import departments_findings, false_alarms, share_found
 from benchmarks.simulation import as_cohort, simulate_scores
 from engine.domination.analysis import analyse
-from engine.findings.observation import Kind
-from engine.findings.summary import findings_across, summary_of
+from engine.findings.agenda import findings_across
+from engine.findings.observation import FindingKind
+from engine.findings.summary import summary_of
 from engine.groups.associations import find_associations
 from engine.model.settings import Settings
 from tests.helpers import NAN, analysis_of
@@ -56,11 +57,11 @@ def test_planted_problems_are_found_and_nothing_else():
     ]
     found = findings_across(map(summary_of, analyses))
     assert {(each.course, each.observation.kind, each.observation.component) for each in found} == {
-        ("Crowded", Kind.CROWDED, "A"),
-        ("Absent", Kind.ABSENCES, "B"),
-        ("Unrelated", Kind.UNRELATED, "C"),
-        ("Shifted", Kind.SHIFT, "D"),
-        ("Weighted", Kind.WEIGHT, "E"),
+        ("Crowded", FindingKind.CROWDED, "A"),
+        ("Absent", FindingKind.ABSENCES, "B"),
+        ("Unrelated", FindingKind.UNRELATED, "C"),
+        ("Shifted", FindingKind.SHIFT, "D"),
+        ("Weighted", FindingKind.WEIGHT, "E"),
     }
 
 

@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from data.tables.categorical import categorise_sheet, read_plain_sheet
+from data.tables.categorical import categorise_sheet
+from data.tables.plain_sheet import read_plain_sheet
 from engine.domination.analysis import analyse
 from engine.domination.evidence import Weakness
 from engine.domination.mdds import mdds

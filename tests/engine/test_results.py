@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from engine.findings.observation import moments, shifts
+from engine.findings.shift import moments, shifts
 from engine.model.settings import Missing, Settings
 from engine.numeric.false_discovery import benjamini_hochberg
 from engine.results.disclosure import must_hide
-from engine.results.statistics import correlations, rows_by_group, summarise
+from engine.results.statistics import correlations, rows_by_section, summarise
 from engine.results.totals import borderlines, compute_totals
 from tests.helpers import NAN, analysis_of
 
@@ -40,7 +40,7 @@ def test_an_absence_leaves_no_total_and_an_excused_one_reweights_the_rest():
 
 
 def test_groups():
-    totals, rows = compute_totals(course()), rows_by_group(course())
+    totals, rows = compute_totals(course()), rows_by_section(course().cohort)
     assert {name: summarise(course(), totals, each)[0].mean for name, each in rows.items()} == pytest.approx(
         {"x": 160 / 3, "y": 170 / 3}
     )

@@ -1,9 +1,11 @@
 """Which component dominates here, why, and how did the cohort do, this year and before?"""
 
+from enum import IntEnum, auto
+
 from dashboard.pages import report_panel
 from dashboard.pages.course import domination_tab, relationships_tab, results_tab, weights_tab, years_tab
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
+from dashboard.pages.state.screen import Screen
 from dashboard.presentation.domination import explanation, headlines
 from dashboard.presentation.results.result_sentences import weighs_most
 from engine.domination.analysis import Analysis
@@ -11,28 +13,40 @@ from engine.domination.evidence import Strength
 from engine.results.totals import compute_totals
 
 TABS_KEY = "course tab"
+
+
+class CourseTab(IntEnum):
+    DOMINATION = 0
+    RESULTS = auto()
+    RELATIONSHIPS = auto()
+    BORDERLINES = auto()
+    WEIGHTS = auto()
+    YEARS = auto()
+    REPORT = auto()
+
+
 _TABS = {
-    "Domination": domination_tab.view,
-    "Results": results_tab.view,
-    "Relationships": relationships_tab.view,
-    "Borderlines": results_tab.view_borderlines,
-    "Weights": weights_tab.view,
-    "Years": years_tab.view,
-    "Report": report_panel.view_with_scope,
+    CourseTab.DOMINATION: ("Domination", domination_tab.view),
+    CourseTab.RESULTS: ("Results", results_tab.view),
+    CourseTab.RELATIONSHIPS: ("Relationships", relationships_tab.view),
+    CourseTab.BORDERLINES: ("Borderlines", results_tab.view_borderlines),
+    CourseTab.WEIGHTS: ("Weights", weights_tab.view),
+    CourseTab.YEARS: ("Years", years_tab.view),
+    CourseTab.REPORT: ("Report", report_panel.view_with_scope),
 }
 
 
-def view(library: Library) -> None:
-    analysis = library.analysis()
+def view(screen: Screen) -> None:
+    analysis = screen.analysis()
     show.title(analysis.cohort.title)
     show.headline(headlines.headline(analysis))
     if not headlines.why_no_result(analysis):
         _three_answers(analysis)
     show.caption(" ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)))
     if len(analysis.table):
-        name, tab = show.tabs(list(_TABS), TABS_KEY)
+        position, tab = show.tabs([label for label, _ in _TABS.values()], TABS_KEY)
         with tab:
-            _TABS[name](library, analysis)
+            _TABS[CourseTab(position)][1](screen, analysis)
 
 
 def _three_answers(analysis: Analysis) -> None:

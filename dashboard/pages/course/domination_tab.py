@@ -4,19 +4,22 @@ import streamlit as st
 
 from dashboard.pages.course.pair import choose_pair
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
+from dashboard.pages.state.screen import Screen
 from dashboard.presentation.domination import domination_figures, explanation, headlines
+from dashboard.presentation.kit.phrases import sentences
 from engine.domination.analysis import Analysis
 from engine.domination.mdds import inclusions
 
 
-def view(library: Library, analysis: Analysis) -> None:
+def view(screen: Screen, analysis: Analysis) -> None:
     if not headlines.why_no_result(analysis):
         _rankings(analysis)
         st.subheader("Domination matrix", anchor=False)
         show.caption(
-            explanation.MATRIX
-            + " The framed cell gives the pick its degree." * (analysis.mdds.pick is not None)
+            sentences(
+                explanation.MATRIX,
+                "" if analysis.mdds.pick is None else "The framed cell gives the pick its degree.",
+            )
         )
         show.chart(domination_figures.matrix(analysis), "matrix", "The domination matrix")
         _pair(analysis)

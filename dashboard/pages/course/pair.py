@@ -11,10 +11,10 @@ def choose_pair(analysis: Analysis, first_label: str, second_label: str, *, key:
     names = analysis.table.names
     usual_second = next(each for each in (analysis.mdds.pick, analysis.split_on, 1) if each is not None)
     usual_first = partner(analysis.table, usual_second)
-    key = f"{key} {analysis.digest}"
+    key = f"{key} {analysis.cohort.id}"
     left, right = st.columns(2)
-    first = left.selectbox(first_label, names, usual_first, **kept(f"{key} first"))
+    first = left.selectbox(first_label, names, **kept(f"{key} first", names[usual_first], names))
     others = [name for name in names if name != first]
-    start = others.index(names[usual_second]) if names[usual_second] in others else 0
-    second = right.selectbox(second_label, others, start, **kept(f"{key} second"))
+    start = names[usual_second] if names[usual_second] in others else others[0]
+    second = right.selectbox(second_label, others, **kept(f"{key} second", start, others))
     return names.index(first), names.index(second)

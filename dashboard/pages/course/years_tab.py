@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from dashboard.department.summaries import summaries
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.presentation.domination.domination_tables import overview
 from dashboard.presentation.kit.listing import Listing
@@ -12,6 +11,7 @@ from dashboard.presentation.results.result_figures import years
 from dashboard.presentation.results.result_sentences import over_the_years
 from dashboard.presentation.results.result_tables import means_by_year
 from engine.domination.analysis import Analysis
+from engine.model.identity import name_key
 from engine.results.statistics import summarise
 from engine.results.totals import compute_totals
 
@@ -19,23 +19,23 @@ _YEARS_DRAWN = 8
 _COMPONENTS_AT_FIRST = 14
 
 
-def view(library: Library, analysis: Analysis) -> None:
-    keys = library.years_of(library.chosen_key[0])
-    found = summaries(library, library.visit.settings, keys)
+def view(screen: Screen, analysis: Analysis) -> None:
+    refs = screen.years_of(screen.chosen)
+    found = screen.summaries(refs)
     show.note(over_the_years(found), "strong")
-    if len(keys) < 2:
+    if len(refs) < 2:
         return
     show.table(Listing(*overview(found).columns[1:]))
 
-    up_to = max(keys.index(library.chosen_key) + 1, _YEARS_DRAWN)
-    analyses = [library.analysis(key) for key in keys[:up_to][-_YEARS_DRAWN:]]
+    up_to = max(refs.index(screen.chosen) + 1, _YEARS_DRAWN)
+    analyses = [screen.analysis(key) for key in refs[:up_to][-_YEARS_DRAWN:]]
     by_year = {each.cohort.year or "No year": summarise(each, compute_totals(each))[:-1] for each in analyses}
     names = list(
-        {name.casefold(): name for each in (analysis, *analyses) for name in each.table.names}.values()
+        {name_key(name): name for each in (analysis, *analyses) for name in each.table.names}.values()
     )
     st.subheader("Each component, year by year", anchor=False)
     shown = st.multiselect(
-        "Components", names, names[:_COMPONENTS_AT_FIRST], **kept(f"years {analysis.digest}")
+        "Components", names, **kept(f"years {analysis.cohort.id}", names[:_COMPONENTS_AT_FIRST], names)
     )
     show.chart(years(by_year, shown), "years", "Each component's spread in each year")
     show.caption(

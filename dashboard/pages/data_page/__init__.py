@@ -2,12 +2,15 @@
 
 import streamlit as st
 
+from dashboard.department import browsing, exporting
+from dashboard.department.desk import Shelf
 from dashboard.pages import upload_box
-from dashboard.pages.data_page import loaded, review
+from dashboard.pages.data_page import changing, loaded, review, safekeeping
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
+from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.state.screen import Screen
+from dashboard.presentation.keeping import history_table
 from dashboard.presentation.keeping.saving_sentences import what_is_loaded
-from data.exports.template import template_workbook
 
 _FORMATS = (
     "CSV, Excel or OpenDocument, as it comes from Canvas, Moodle, Blackboard, Brightspace, Gradescope or "
@@ -15,20 +18,25 @@ _FORMATS = (
 )
 
 
-def view(library: Library) -> None:
-    visit = library.visit
+def view(screen: Screen) -> None:
+    desk = screen.desk
     show.title("Data")
-    if visit.uploads:
-        review.view(library)
+    if desk.uploads:
+        review.view(screen)
         return
-    saved = len(library.own_entries) - len(visit.unsaved)
-    show.headline(what_is_loaded(saved, len(visit.unsaved), can_save=visit.workspace is not None))
-    upload_box.view(visit, "Add grade spreadsheets")
+    saved = sum(ref.shelf is Shelf.SAVED for ref in screen.own)
+    show.headline(what_is_loaded(saved, len(screen.own) - saved, can_save=desk.saved is not None))
+    upload_box.view(screen.visit, "Add grade spreadsheets")
     left, right = st.columns([3, 1], vertical_alignment="center")
     left.caption(_FORMATS)
     with right:
-        show.download("Download a template", template_workbook, "template.xlsx")
-    if not library.is_sample:
-        loaded.view(library)
-    if visit.workspace:
-        show.caption(f"The workspace is the file {visit.workspace.path}. It never leaves this computer.")
+        download_button("Download a template", exporting.template, key="template")
+    if screen.own:
+        loaded.view(screen)
+    if not screen.is_sample:
+        changing.view(screen)
+    if desk.saved:
+        safekeeping.view(screen)
+    if events := browsing.history(desk):
+        st.header("History", anchor=False)
+        show.long_table(history_table.history(events))

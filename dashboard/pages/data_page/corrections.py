@@ -1,16 +1,15 @@
 """Correcting how a sheet was read: its header row, and each column's role, maximum and weight."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from dashboard.department.uploads import Upload, UploadedSheet
+from dashboard.department.typed_input import as_typed, typed_number
+from dashboard.department.uploads import Role, Upload, UploadedSheet, column_choices
 from dashboard.pages.kit import show
-from dashboard.pages.state.visit import bound
+from dashboard.pages.state.visit import bound, current_visit, entered
 from dashboard.presentation.keeping.upload_tables import top_of_sheet
-from data.formats.grid import column_letters
-from data.layout.sheet_layout import Column, Layout, Role
+
+_LABEL, _ROLE, _MAXIMUM, _WEIGHT, _WHY = "label", "role", "maximum", "weight", "why"
 
 
 def view(upload: Upload, sheet: UploadedSheet) -> None:
@@ -29,54 +28,54 @@ def view(upload: Upload, sheet: UploadedSheet) -> None:
             "The headings are in row", 1, sheet.grid.height, None, required=True, width=220, **row
         )
         if layout:
-            _columns(upload, sheet, layout)
+            _columns(upload, sheet)
 
 
-def _columns(upload: Upload, sheet: UploadedSheet, layout: Layout) -> None:
-    answers = sheet.answers
-    columns = [each for each in layout.columns if sheet.grid.columns[each.index].filled.any()]
+def _columns(upload: Upload, sheet: UploadedSheet) -> None:
+    answers, columns = sheet.answers, column_choices(sheet)
     key = f"columns {sheet.key} {hash(repr(answers))}"
-
-    def of_component(column: Column, value: float | None) -> float | None:
-        return value if column.role is Role.SCORES else None
 
     def store() -> None:
         roles, maxima, weights = dict(answers.roles), dict(answers.maxima), dict(answers.weights)
-        edits: dict[int, dict[str, Any]] = st.session_state[key]["edited_rows"]
-        for position, edit in edits.items():
-            column = columns[position]
-            if "Holds" in edit:
-                roles[column.index] = Role(edit["Holds"])
-            if "Out of" in edit and column.role is Role.SCORES:
-                maxima[column.name] = edit["Out of"]
-            if "Weight" in edit and column.role is Role.SCORES:
-                weights[column.name] = edit["Weight"]
+        for position, edit in entered(key)["edited_rows"].items():
+            column = columns[int(position)]
+            if _ROLE in edit:
+                roles[column.position] = Role(edit[_ROLE])
+            if _MAXIMUM in edit and column.role is Role.SCORES:
+                maxima[column.name] = typed_number(edit[_MAXIMUM] or "", "A maximum") or 0
+            if _WEIGHT in edit and column.role is Role.SCORES:
+                weights[column.name] = typed_number(edit[_WEIGHT] or "", "A weight")
         upload.answer(
             sheet, roles=roles, maxima={name: top for name, top in maxima.items() if top}, weights=weights
         )
 
-    frame = pd.DataFrame(
-        {
-            "Column": [f"{column_letters(each.index)}: {each.heading}" for each in columns],
-            "Holds": [each.role.value for each in columns],
-            "Out of": [
-                of_component(c, answers.maximum_of(c.name) or c.maximum or answers.maximum) for c in columns
-            ],
-            "Weight": [of_component(c, answers.weight_of(c.name, c.weight)) for c in columns],
-            "Why it is left out": [each.reason for each in columns],
-        }
-    ).astype({"Out of": float, "Weight": float})
     st.data_editor(
-        frame,
+        pd.DataFrame(
+            [
+                (
+                    each.label,
+                    each.role.value,
+                    as_typed(each.maximum),
+                    as_typed(each.weight),
+                    each.why_left_out,
+                )
+                for each in columns
+            ],
+            columns=[_LABEL, _ROLE, _MAXIMUM, _WEIGHT, _WHY],
+        ),
         column_config={
-            "Holds": st.column_config.SelectboxColumn(options=[role.value for role in Role], required=True),
-            "Out of": st.column_config.NumberColumn(min_value=0.01),
-            "Weight": st.column_config.NumberColumn(min_value=0.0),
+            _LABEL: "Column",
+            _ROLE: st.column_config.SelectboxColumn(
+                "Holds", options=[role.value for role in Role], required=True
+            ),
+            _MAXIMUM: "Out of",
+            _WEIGHT: "Weight",
+            _WHY: "Why it is left out",
         },
-        disabled=["Column", "Why it is left out"],
+        disabled=[_LABEL, _WHY],
         hide_index=True,
         placeholder="",
         key=key,
-        on_change=store,
+        on_change=current_visit().action(store),
     )
     st.caption("Double-click a cell to change it.")

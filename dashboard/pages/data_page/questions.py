@@ -5,19 +5,18 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.department.uploads import Upload, UploadedSheet
+from dashboard.department.uploads import Duplicates, OutOfRange, Question, Upload, UploadedSheet
 from dashboard.pages.kit import show
+from dashboard.pages.kit.number_box import number_box
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.keeping.upload_tables import problems
-from data.extraction.problems import Question
-from data.layout.sheet_layout import Duplicates, OutOfRange
 
 DUPLICATES = {Duplicates.FIRST: "The first", Duplicates.LAST: "The last", Duplicates.HIGHEST: "The highest"}
 _OUT_OF_RANGE = {OutOfRange.ABSENT: "Take as no score", OutOfRange.CLIP: "Hold to 0 or 100"}
 
 
 def view(upload: Upload, sheet: UploadedSheet) -> None:
-    """A widget stays once answered, so that the answer can be changed."""
+    """The problems, and a widget for each kind, which stays so that its answer can be changed."""
     found, answers, layout = sheet.reading.problems, sheet.answers, sheet.reading.layout
     asked = {problem.question for problem in found}
     if found:
@@ -59,13 +58,18 @@ def view(upload: Upload, sheet: UploadedSheet) -> None:
 
 def _maxima(upload: Upload, sheet: UploadedSheet) -> None:
     answers = sheet.answers
-    number = partial(st.number_input, min_value=0.01, value=None, step=1.0, format="%g")
-    for_all = bound(f"maximum {sheet.key}", answers.maximum, lambda new: upload.answer(sheet, maximum=new))
-    number("Where no maximum is stated, marked out of", width=320, **for_all)
+    number_box(
+        "Where no maximum is stated, marked out of",
+        answers.maximum,
+        lambda new: upload.answer(sheet, maximum=new or None),
+        key=f"maximum {sheet.key}",
+        may_be_empty=True,
+        width=320,
+    )
 
     def store(name: str, maximum: float | None) -> None:
         others = {key: value for key, value in sheet.answers.maxima.items() if key != name}
-        upload.answer(sheet, maxima=others if maximum is None else {**others, name: maximum})
+        upload.answer(sheet, maxima={**others, name: maximum} if maximum else others)
 
     in_doubt = [each.subject for each in sheet.reading.problems if each.question is Question.MAXIMUM]
     names = sorted({*in_doubt, *answers.maxima})
@@ -73,7 +77,11 @@ def _maxima(upload: Upload, sheet: UploadedSheet) -> None:
         for name in names:
             with st.container(width=160, gap="xxsmall"):
                 show.caption(f"{name} is out of")
-                own = bound(
-                    f"maximum {hash(name)} {sheet.key}", answers.maxima.get(name), partial(store, name)
+                number_box(
+                    "Maximum",
+                    answers.maxima.get(name),
+                    partial(store, name),
+                    key=f"maximum {hash(name)} {sheet.key}",
+                    may_be_empty=True,
+                    label_visibility="collapsed",
                 )
-                number("Maximum", label_visibility="collapsed", **own)

@@ -1,55 +1,78 @@
 """Saving into the workspace, with what it would change shown first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dashboard.department import importing
+from dashboard.department.importing import Change
 from dashboard.pages.kit import show
-from dashboard.pages.state.visit import Visit
-from dashboard.presentation.keeping import saving_sentences
-from dashboard.presentation.keeping.upload_tables import clashes
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import kept
+from dashboard.presentation.keeping import saving_sentences, upload_tables
 from dashboard.presentation.kit.phrases import counted, joined
 from engine.model.cohort import Cohort
-from engine.model.errors import InputError
+from engine.model.identity import CohortId
 
-_WAYS = ("Add to what is saved", "Replace what is saved, whole")
+_WAYS = {False: "Add to what is saved", True: "Replace what is saved, whole"}
 _CHANGES_SHOWN = 30
 
 
-def offer(visit: Visit, cohorts: Sequence[Cohort], details: DeltaGenerator, buttons: DeltaGenerator) -> bool:
-    """True once they are saved."""
-    if not (workspace := visit.workspace):
-        return False
+def offer(
+    screen: Screen,
+    cohorts: Sequence[Cohort],
+    details: DeltaGenerator,
+    buttons: DeltaGenerator,
+    then: Callable[[list[CohortId]], None] | None = None,
+) -> None:
+    """A Save button. `then` is given the cohorts once they are saved."""
+    if not (desk := screen.desk).saved:
+        return
     if undated := [cohort.title for cohort in cohorts if not cohort.year]:
         with details:
             show.caption(f"Saving needs a course and a year, and there is no year yet for {joined(undated)}.")
         buttons.button("Save", disabled=True)
-        return False
+        return
 
     with details:
-        planned = workspace.plan(cohorts)
-        already = any(change.stored for change in planned)
-        swap = already and st.radio("Some of this is already saved", _WAYS, horizontal=True) == _WAYS[1]
-        planned = workspace.plan(cohorts, swap=True) if swap else planned
-        to_see = sorted((each for each in planned if each.stored), key=lambda each: not each.overwrites)
-        shown = max(_CHANGES_SHOWN, sum(each.overwrites for each in to_see))
-        show.paragraphs(line for change in to_see[:shown] for line in saving_sentences.change(change))
-        if len(changed_scores := clashes(planned)):
-            show.long_table(changed_scores)
+        planned, swap_key = importing.plan(desk, cohorts), f"swap {cohorts[0].id}"
+        swap = any(change.stored for change in planned) and st.radio(
+            "Some of this is already saved",
+            list(_WAYS),
+            format_func=_WAYS.__getitem__,
+            horizontal=True,
+            **kept(swap_key, False),
+        )
+        planned = importing.plan(desk, cohorts, swap=True) if swap else planned
+        _show_plan(cohorts, planned)
         overwrites = any(change.overwrites for change in planned)
-        # The key changes with the plan, so agreement never carries over to a change that was not seen.
-        seen = hash(tuple((each.stored.digest, each.result.digest) for each in to_see if each.stored))
-        agreed = not overwrites or st.checkbox("Overwrite what is saved, as shown", key=f"agree {seen}")
-    if not buttons.button("Save", type="primary", disabled=not agreed) or not agreed:
-        return False
-    try:
-        workspace.save(cohorts, overwrite=overwrites, swap=swap, as_planned=planned)
-    except InputError as error:
-        with details:
-            show.note(str(error), "problem")
-        return False
-    for cohort in cohorts:
-        visit.unsaved.pop(cohort.key, None)
-    visit.messages.append((f"Saved {counted(len(cohorts), 'cohort')}.", "done"))
-    return True
+        # The keys change with the plan, so that neither agreement nor a click carries over to one not seen.
+        seen = hash(tuple((each.stored and each.stored.revision, each.result.revision) for each in planned))
+        agreed = not overwrites or st.checkbox(
+            "Overwrite what is saved, as shown", **kept(f"agree {seen}", False)
+        )
+
+    def save() -> str:
+        changes = importing.save(
+            desk, cohorts, overwrite=overwrites and agreed, swap=swap, as_planned=planned
+        )
+        screen.visit.chosen = changes[0].result.id
+        if then:
+            then([change.result.id for change in changes])
+        return f"Saved {counted(len(cohorts), 'cohort')}."
+
+    buttons.button(
+        "Save", type="primary", disabled=not agreed, key=f"save {seen}", on_click=screen.visit.action(save)
+    )
+
+
+def _show_plan(cohorts: Sequence[Cohort], planned: Sequence[Change]) -> None:
+    pairs = zip(cohorts, (change.result for change in planned), strict=True)
+    renamed = {read.course: saved.course for read, saved in pairs if read.key.course != saved.key.course}
+    show.paragraphs(f"{old} was renamed {new}, so this is saved as {new}." for old, new in renamed.items())
+    to_see = sorted((each for each in planned if each.stored), key=lambda each: not each.overwrites)
+    shown = max(_CHANGES_SHOWN, sum(each.overwrites for each in to_see))
+    show.paragraphs(line for change in to_see[:shown] for line in saving_sentences.change(change))
+    if len(changed_scores := upload_tables.clashes(planned)):
+        show.long_table(changed_scores)

@@ -1,24 +1,30 @@
 """An upload box for one table that is not a gradebook. The table is kept when the user changes page."""
 
-import hashlib
+from typing import NamedTuple
 
 import streamlit as st
 
 from dashboard.pages.kit import show
-from data.tables.categorical import PlainSheet, read_plain_sheet
+from dashboard.pages.state.visit import current_visit
+from data.tables.plain_sheet import PlainSheet, read_plain_sheet
+from engine.model.identity import new_id
 
 
-def upload_plain_sheet(label: str, *, key: str) -> tuple[str, PlainSheet] | None:
-    """The file's digest and its table."""
-    file = st.file_uploader(label, key=key)
-    if file is not None and st.session_state.get(f"{key} read", ("",))[0] != file.file_id:
-        st.session_state.pop(f"{key} read", None)
+class PlainFile(NamedTuple):
+    """`key` differs for every upload."""
+
+    key: str
+    name: str
+    sheet: PlainSheet
+
+
+def upload_plain_file(label: str, *, key: str) -> PlainFile | None:
+    choices = current_visit().kept
+    file = st.file_uploader(label, key=key, on_change=lambda: choices.pop(key, None))
+    if file is not None and key not in choices:
         with st.spinner("Reading…"):
-            digest, sheet = hashlib.sha256(file.getvalue()).hexdigest(), read_plain_sheet(file.getvalue())
-        st.session_state[f"{key} read"] = file.file_id, file.name, digest, sheet
-    if f"{key} read" not in st.session_state:
-        return None
-    _, name, digest, sheet = st.session_state[f"{key} read"]
-    if file is None:
-        show.caption(f"Using {name}, uploaded earlier.")
-    return digest, sheet
+            choices[key] = PlainFile(new_id(), file.name, read_plain_sheet(file.getvalue()))
+    read: PlainFile | None = choices.get(key)
+    if read and file is None:
+        show.caption(f"Using {read.name}, uploaded earlier.")
+    return read

@@ -11,8 +11,10 @@ import pandas as pd
 import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dashboard.presentation.kit.listing import COUNT, SHARE, TEXT, UNDEFINED, Column, Listing
+from dashboard.pages.state.visit import bound, current_visit, entered
+from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.plotting import Figure
+from dashboard.presentation.kit.rounding import UNDEFINED, Style
 
 _TEMPLATES = Environment(
     loader=PackageLoader("dashboard.pages.kit", "."),
@@ -28,6 +30,7 @@ _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
         if (button) setTriggerValue("opened", button.dataset.link);
     };
 }"""
+_NUMBER_FORMATS = {Style.COUNT: "%,d", Style.SHARE: "%s%%", Style.AVERAGE: "%.1f", Style.FIGURE: "%.2f"}
 _ROWS_IN_VIEW, _ROW_HEIGHT, _WIDEST = 10, 32, 560
 
 
@@ -41,7 +44,7 @@ def title(text: str) -> None:
 
 
 def note(text: str, kind: str = "plain") -> None:
-    """`kind` is a class in style.css."""
+    """One paragraph. `kind` is a class in style.css."""
     st.html(fragment("paragraphs", [text], kind))
 
 
@@ -59,7 +62,7 @@ def paragraphs(texts: Iterable[str], kind: str = "plain") -> None:
 
 
 def cards(each: Sequence[tuple[str, str, str]]) -> None:
-    """Each has a question, a short answer and what that means."""
+    """A row of cards, each with a question, a short answer and what that means."""
     st.html(fragment("cards", each))
 
 
@@ -75,8 +78,8 @@ def table(listing: Listing) -> None:
     st.html(fragment("table", listing))
 
 
-def long_table(listing: Listing, *, file_name: str = "", empty: str = "Nobody.") -> None:
-    """For many rows, which scroll and sort; with a download if it has a `file_name`."""
+def long_table(listing: Listing, *, empty: str = "Nobody.") -> None:
+    """For many rows, which scroll and sort."""
     if not len(listing):
         caption(empty)
         return
@@ -89,36 +92,26 @@ def long_table(listing: Listing, *, file_name: str = "", empty: str = "Nobody.")
         row_height=_ROW_HEIGHT,
         height=_ROW_HEIGHT * min(len(listing), _ROWS_IN_VIEW) + 36,
     )
-    if file_name:
-        download("Download this list", listing.to_csv, file_name)
 
 
 def _series(column: Column) -> "pd.Series[Any]":
-    if column.style == TEXT:
-        return pd.Series(column.values, dtype=str)
-    return pd.Series(column.values, dtype=float) * (100 if column.style == SHARE else 1)
+    return pd.Series(column.values, dtype=str) if column.is_text else pd.Series(column.numbers, dtype=float)
 
 
 def _appearance(column: Column, *, pinned: bool) -> Any:
-    if column.style != TEXT:
-        style = {COUNT: "%,d", SHARE: "%.0f%%"}.get(column.style, f"%{column.style}")
-        return st.column_config.NumberColumn(column.heading, format=style)
+    if not column.is_text:  # The numbers are already rounded, so the format only writes them out.
+        return st.column_config.NumberColumn(
+            column.heading, format=_NUMBER_FORMATS.get(column.style, "plain")
+        )
     longest = max(len(str(text)) for text in (column.heading, *column.values))
     return st.column_config.TextColumn(column.heading, pinned=pinned, width=min(24 + 7 * longest, _WIDEST))
-
-
-def download(label: str, make: Callable[[], bytes | str], file_name: str) -> None:
-    """The file is made only on a click, so no grades wait on the server to be fetched."""
-    st.download_button(
-        label, make, file_name, key=f"download {file_name}", on_click="ignore", icon=":material/download:"
-    )
 
 
 def chart(figure: Figure, key: str, about: str, on_select: Callable[[list[Any]], None] | None = None) -> None:
     """`about` is for screen readers. `on_select` is given the `customdata` of each point selected."""
 
     def pass_on() -> None:
-        points = st.session_state[key]["selection"]["points"]
+        points = entered(key)["selection"]["points"]
         if on_select and (found := [point["customdata"] for point in points if "customdata" in point]):
             on_select(found)
 
@@ -126,18 +119,9 @@ def chart(figure: Figure, key: str, about: str, on_select: Callable[[list[Any]],
     st.plotly_chart(figure, key=key, alt=about, config=config, on_select=pass_on if on_select else "ignore")
 
 
-def tabs(names: Sequence[str], key: str) -> tuple[str, Any]:
-    """The open tab and its container. Only that one is drawn, and it stays open across pages."""
-    remembered = f"open {key}"
-    wanted = st.session_state.get(remembered, names[0])
-    if st.session_state.get(key) != wanted:
-        st.session_state[key] = wanted
-
-    def remember() -> None:
-        st.session_state[remembered] = st.session_state[key]
-
-    return wanted, st.tabs(names, key=key, on_change=remember)[names.index(wanted)]
-
-
-def open_tab(key: str, name: str) -> None:
-    st.session_state[f"open {key}"] = name
+def tabs(names: Sequence[str], key: str) -> tuple[int, Any]:
+    """The position and container of the open tab. Only that one is drawn, and it stays open across pages."""
+    choices = current_visit().kept
+    position: int = choices.get(key, 0)
+    opened = bound(key, names[position], lambda name: choices.__setitem__(key, names.index(name)))
+    return position, st.tabs(names, **opened)[position]

@@ -1,36 +1,33 @@
-"""Course, year and named settings live in the URL, so that reloading works. Students never do."""
-
-from contextlib import suppress
+"""Course and year live in the URL, so that a reload or a bookmark opens them. Students never do."""
 
 import streamlit as st
 
+from dashboard.department import browsing, choosing
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import Visit
-from engine.model.cohort import cohort_key
-from engine.model.settings import Settings
 
 
-def read(visit: Visit) -> None:
-    """Follow the URL when the browser, not the page, has changed it."""
+def screen_asked_for(visit: Visit) -> Screen:
+    """The screen, having followed the URL if the browser, not the page, has changed it."""
     given = st.query_params.to_dict()
-    if not given or given == visit.address:
-        return
-    if "course" in given:
-        visit.chosen = cohort_key(given["course"], given.get("year", ""))
-    if not visit.address:
-        visit.hide_names = "hide" in given
-        visit.adopt(visit.named_settings().get(given.get("categories", ""), visit.settings))
-        with suppress(KeyError, ValueError):
-            visit.set_pass_mark(float(given["pass"]))
+    if visit.address is None:
+        visit.hide_names = "hide" in given or choosing.in_force(visit.desk).hide_names
+    if given == visit.address or "course" not in given:
+        return Screen(visit)
+    visit.wants_sample = "sample" in given
+    screen = Screen(visit)
+    if found := browsing.matching(visit.desk, screen.refs, given["course"], given.get("year", "")):
+        visit.chosen = found[-1].id
+    return screen
 
 
-def write(visit: Visit, course: str, year: str) -> None:
-    name, mark = visit.name_of_settings(), visit.settings.pass_mark
+def write(screen: Screen) -> None:
+    visit = screen.visit
     parts = {
-        "course": course,
-        "year": year,
-        "categories": name if name != "Default" else "",
+        "course": screen.chosen.course,
+        "year": screen.chosen.year,
+        "sample": "yes" if visit.wants_sample else "",
         "hide": "names" if visit.hide_names else "",
-        "pass": f"{mark:g}" if mark != Settings.pass_mark else "",
     }
     visit.address = {key: value for key, value in parts.items() if value}
     if st.query_params.to_dict() != visit.address:

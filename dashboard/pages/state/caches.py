@@ -1,6 +1,6 @@
-"""Caches that are keyed on content, bounded, and each visitor's own.
+"""Caches that are keyed on revisions, bounded, and each visitor's own.
 
-Streamlit would hash only a sample of a large table, so it is given a digest and never the data.
+Streamlit would hash only a sample of a large table, so it is given a key and never the data.
 """
 
 from collections.abc import Callable
@@ -8,21 +8,26 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from data.workspace.store import Workspace
+from dashboard.department import browsing
+from dashboard.department.desk import CohortRef, Desk
 from engine.domination.analysis import Analysis, analyse
 from engine.model.cohort import Cohort
 from engine.model.settings import Settings
 
-Result = TypeVar("Result")
+Remembered = TypeVar("Remembered")
+
+
+def cohort_of(desk: Desk, ref: CohortRef, *, hide_names: bool) -> Cohort:
+    return _cohort(desk, ref, repr(ref), hide_names)
 
 
 @st.cache_resource(scope="session", max_entries=12, show_spinner=False)
-def saved_cohort(_workspace: Workspace, digest: str) -> Cohort:
-    return _workspace.load(digest)
+def _cohort(_desk: Desk, _ref: CohortRef, key: str, hide_names: bool) -> Cohort:
+    return browsing.load(_desk, [_ref], hide_names=hide_names)[0]
 
 
-def analysis_of(cohort: Cohort, settings: Settings) -> Analysis:
-    return _analysis(cohort, settings, f"{cohort.digest} {settings!r}")
+def cached_analysis(cohort: Cohort, settings: Settings) -> Analysis:
+    return _analysis(cohort, settings, f"{cohort.id} {cohort.revision} {settings!r}")
 
 
 @st.cache_resource(scope="session", max_entries=12, show_spinner="Analysing…")
@@ -32,9 +37,9 @@ def _analysis(_cohort: Cohort, _settings: Settings, key: str) -> Analysis:
     return analysis
 
 
-def remembered(compute: Callable[[], Result], *depends_on: object) -> Result:
-    """`depends_on` must name the work and everything that its result depends on."""
-    result: Result = _remembered(compute, repr(depends_on))
+def remembered(compute: Callable[[], Remembered], *depends_on: object) -> Remembered:
+    """What `compute` gives. `depends_on` must name the work and everything that its result depends on."""
+    result: Remembered = _remembered(compute, repr(depends_on))
     return result
 
 

@@ -1,24 +1,29 @@
-"""Everything one visitor has brought and chosen. It outlives page changes, and no other visitor sees it."""
+"""All that one browser tab has chosen. It is the only state of the pages, and outlives a change of page.
 
-from collections.abc import Callable, Iterator
+No widget is trusted to remember anything: each is `bound` to a value that is kept here or by the department.
+"""
+
+import logging
+import traceback
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property, partial
 from typing import Any, NoReturn
 
 import streamlit as st
 
-from dashboard.department.uploads import Upload
-from dashboard.server.gate import is_private_visit
-from dashboard.server.launcher import LAUNCH
-from data.sample import sample_cohorts
-from data.workspace.store import Workspace
-from engine.findings.summary import Summary
-from engine.model.binning import PRESETS
-from engine.model.cohort import Cohort, CohortKey
+from dashboard.department.desk import Desk
+from dashboard.department.exporting import Download
+from dashboard.department.summaries import Summaries
+from data import limits
 from engine.model.errors import InputError
+from engine.model.identity import CohortId
 from engine.model.settings import Settings
-from engine.numeric.arrays import Ints
+
+_UNEXPECTED = "Something went wrong. Reload the page to try again."
 
 
 class Page(StrEnum):
@@ -30,97 +35,120 @@ class Page(StrEnum):
     DATA = "Data"
 
 
-@dataclass
+@dataclass(repr=False)
 class Visit:
-    """`workspace` is None when it must stay shut. `settings` are in force; `scenario` is being tried."""
+    """`trying` is the What-if page's scenario, if it differs. `kept` holds the smaller choices by key."""
 
-    workspace: Workspace | None
-    sample: dict[CohortKey, Cohort]
-    unsaved: dict[CohortKey, Cohort]
-    chosen: CohortKey | None = None
-    chosen_before: CohortKey | None = None
-    wants_sample: bool = False
+    desk: Desk
     hide_names: bool = False
-    settings: Settings = field(default_factory=Settings)
-    scenario: Settings = field(default_factory=Settings)
-    unsaved_scenarios: dict[str, Settings] = field(default_factory=dict)
-    uploads: list[Upload] = field(default_factory=list)
-    selections: dict[str, Ints] = field(default_factory=dict)
-    summaries: dict[Settings, dict[str, Summary]] = field(default_factory=dict)
+    chosen: CohortId | None = None
+    chosen_before: CohortId | None = None
+    wants_sample: bool = False
+    trying: Settings | None = None
+    kept: dict[str, Any] = field(default_factory=dict)
+    replaced: Counter[str] = field(default_factory=Counter)
     messages: list[tuple[str, str]] = field(default_factory=list)
     next_page: Page | None = None
-    address: dict[str, str] = field(default_factory=dict)
+    address: dict[str, str] | None = None
+    wanted_download: str | None = None
+    delivery: Download | None = None
 
-    def adopt(self, settings: Settings) -> None:
-        self.settings = self.scenario = settings
+    @cached_property
+    def summaries(self) -> Summaries:
+        return Summaries(self.desk)
 
     def show_sample(self, wanted: bool) -> None:
         self.wants_sample, self.chosen, self.chosen_before = wanted, self.chosen_before, self.chosen
-
-    def follow_renaming(self, old: str, new: str) -> None:
-        """Settings go by component name, so what they say of the old name must hold for the new one too."""
-        self.settings, self.scenario = self.settings.also_for(old, new), self.scenario.also_for(old, new)
-        for name, each in self.saved_scenarios().items():
-            if each.also_for(old, new) != each:
-                self.save_scenario(name, each.also_for(old, new))
-
-    def save_scenario(self, name: str, settings: Settings) -> None:
-        if self.workspace:
-            self.workspace.save_scenario(name, settings)
-        else:
-            self.unsaved_scenarios[name] = settings
-
-    def set_pass_mark(self, mark: float) -> None:
-        self.settings, self.scenario = (
-            replace(each, pass_mark=mark) for each in (self.settings, self.scenario)
-        )
-
-    def saved_scenarios(self) -> dict[str, Settings]:
-        return self.workspace.scenarios() if self.workspace else self.unsaved_scenarios
-
-    def named_settings(self) -> dict[str, Settings]:
-        presets = {name: Settings(each, pass_mark=self.settings.pass_mark) for name, each in PRESETS.items()}
-        return presets | self.saved_scenarios()
-
-    def name_of_settings(self) -> str | None:
-        named = self.named_settings().items()
-        mark = self.settings.pass_mark
-        return next((name for name, each in named if replace(each, pass_mark=mark) == self.settings), None)
 
     def go_to(self, page: Page) -> NoReturn:
         self.next_page = page
         st.rerun()
 
-    @contextmanager
-    def reporting_problems(self) -> Iterator[None]:
-        """For callbacks, which run before there is a page to show a problem on."""
-        try:
-            yield
-        except InputError as error:
-            self.messages.append((str(error), "problem"))
+    def report(self, problem: str) -> None:
+        """Say it at the top of the next page that is drawn."""
+        self.messages.append((problem, "problem"))
+
+    def action(self, act: Callable[[], str | None]) -> Callable[[], None]:
+        """A button's callback, which says what `act` gives or why it was refused.
+
+        A callback runs before the page is drawn again, so it acts on what the user saw. It acts once,
+        however often it is clicked meanwhile.
+        """
+        done = False
+
+        def once() -> None:
+            nonlocal done
+            with problems_told_to(self.report):
+                if not done:
+                    outcome, done = act(), True
+                    if outcome:
+                        self.messages.append((outcome, "done"))
+
+        return once
+
+
+@contextmanager
+def problems_told_to(tell: Callable[[str], object]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        tell(str(error))
+    except MemoryError:
+        tell(limits.OUT_OF_MEMORY)
+    except Exception as error:
+        # The error's own message may quote a student, so only its kind and place are logged.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logging.getLogger(__name__).error("%s\n%s", type(error).__name__, frames)
+        tell(_UNEXPECTED)
+
+
+def start_visit(desk_of_visitor: Callable[[], Desk]) -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state.visit = Visit(desk_of_visitor())
+    return current_visit()
 
 
 def current_visit() -> Visit:
-    if "visit" not in st.session_state:
-        private = is_private_visit(st.get_option("server.address"), st.context.headers)
-        opened = {cohort.key: cohort for cohort in LAUNCH.cohorts} if private else {}
-        st.session_state.visit = Visit(
-            workspace=LAUNCH.workspace if private else None,
-            sample={cohort.key: cohort for cohort in sample_cohorts()},
-            unsaved=opened,
-            chosen=next(iter(opened), None),
-        )
     visit: Visit = st.session_state.visit
     return visit
 
 
+def entered(key: str) -> Any:
+    """What the widget with this key holds now, for a callback to read."""
+    # Plain indexing is a point at which Streamlit stops a redraw for a newer one, and a choice would be lost.
+    return st.session_state.to_dict()[key]
+
+
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and hand any change to `store`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    """The arguments that make a widget show `value`, and hand any change to `store`.
+
+    When something else changes the value, the widget is replaced by a new one. Otherwise a click that is
+    already on its way would bring the old value with it, which would pass for the user's choice.
+    """
+    visit = st.session_state.visit
+    widget = f"{key} #{visit.replaced[key]}"
+    if st.session_state.get(widget, value) != value:
+        visit.replaced[key] += 1
+        widget = f"{key} #{visit.replaced[key]}"
+    if widget not in st.session_state:
+        st.session_state[widget] = value
+
+    def changed() -> None:
+        with problems_told_to(visit.report):
+            store(entered(widget))
+
+    return {"key": widget, "on_change": changed}
 
 
-def kept(key: str) -> dict[str, Any]:
-    """The arguments that make a widget keep its value when the user leaves the page and comes back."""
-    return {"key": key, "persist_state": "session"}
+def kept(key: str, default: Any, among: Collection[Any] | None = None) -> dict[str, Any]:
+    """The arguments that make a widget keep its value for the visit.
+
+    A choice that is not `among` the options just now is not forgotten, but gives way to the default.
+    """
+    choices = current_visit().kept
+    value = choices.get(key, default)
+    if among is not None and isinstance(value, list):
+        value = [each for each in value if each in among]
+    elif among is not None and value is not None and value not in among:
+        value = default
+    return bound(key, value, partial(choices.__setitem__, key))

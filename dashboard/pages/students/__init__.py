@@ -1,19 +1,19 @@
 """Which groups are there, who is in them, and who may need help?"""
 
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.students import clusters_tab, lists_tab, warning_tab
 from dashboard.presentation.domination import headlines
 
 _TABS = {"Clusters": clusters_tab.view, "Lists to act on": lists_tab.view, "Early warning": warning_tab.view}
 
 
-def view(library: Library) -> None:
-    analysis = library.analysis()
+def view(screen: Screen) -> None:
+    analysis = screen.analysis()
     show.title(f"Students of {analysis.cohort.title}")
     if not len(analysis.table):
         show.headline(headlines.why_no_result(analysis))
         return
-    name, tab = show.tabs(list(_TABS), "students tab")
+    position, tab = show.tabs(list(_TABS), "students tab")
     with tab:
-        _TABS[name](library, analysis)
+        list(_TABS.values())[position](screen, analysis)

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from dashboard.department import browsing
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
-from dashboard.pages.state.visit import Visit, kept
+from dashboard.pages.kit.downloads import list_with_download
+from dashboard.pages.state.caches import remembered
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import kept
 from dashboard.pages.students.splitting import choose_grouping
 from dashboard.presentation.groups import group_figures, student_tables
 from dashboard.presentation.groups.grouping import Grouping
@@ -15,11 +18,13 @@ from dashboard.presentation.groups.tree_figures import cluster_tree
 from dashboard.presentation.kit.phrases import counted
 from data.language.text import squash, words
 from engine.domination.analysis import Analysis
+from engine.domination.table import TableRows
+from engine.model.student import CohortRows
 from engine.numeric.arrays import Ints
 
 
-def view(library: Library, analysis: Analysis) -> None:
-    visit, answer_place = library.visit, st.container()
+def view(screen: Screen, analysis: Analysis) -> None:
+    visit, answer_place = screen.visit, st.container()
     grouping = choose_grouping(analysis)
     with answer_place:
         show.headline(grouping.explanation)
@@ -27,30 +32,40 @@ def view(library: Library, analysis: Analysis) -> None:
 
     st.subheader("Select students", anchor=False)
     left, middle, right = st.columns([2, 3, 2], vertical_alignment="bottom")
-    tool = left.segmented_control(
-        "Select by", ["Lasso", "Click"], default="Lasso", required=True, **kept("tool")
+    lasso = left.segmented_control(
+        "Select by",
+        [True, False],
+        format_func=lambda lasso: "Lasso" if lasso else "Click",
+        required=True,
+        **kept("lasso", True),
     )
-    search_key = f"find {analysis.digest} {visit.hide_names}"
-    search = middle.text_input("Find a student", placeholder="Part of a name or ID", **kept(search_key))
-    selected = (
-        _matching(analysis, search, visit.hide_names)
-        if search.strip()
-        else visit.selections.get(analysis.digest)
+    search_key = f"find {analysis.cohort.id} {visit.hide_names}"
+    search = middle.text_input("Find a student", placeholder="Part of a name or ID", **kept(search_key, ""))
+    # A selection is kept by neutral label, and so outlasts other settings, and names being hidden or shown.
+    labels = remembered(
+        lambda: np.array(browsing.neutral_labels(screen.desk, analysis.cohort)),
+        "labels",
+        analysis.cohort.id,
+        analysis.cohort.revision,
     )
+    selection_key, selected = f"selection {analysis.cohort.id}", None
+    if search.strip():
+        selected = _matching(analysis, search)
+    elif (kept_labels := visit.kept.get(selection_key)) is not None:
+        selected = analysis.table_rows(CohortRows(np.flatnonzero(np.isin(labels, kept_labels))))
 
     def select(rows: Ints | None) -> None:
-        visit.selections = {} if rows is None else {analysis.digest: np.unique(rows)}
-        st.session_state[search_key] = ""
+        visit.kept[selection_key] = None if rows is None else labels[analysis.cohort_rows(TableRows(rows))]
+        visit.kept[search_key] = ""
 
     right.button("Clear selection", on_click=select, args=(None,), disabled=selected is None)
     _dots(
-        visit,
         grouping,
         selected,
         lambda points: select(np.array([point[0] for point in points])),
-        tool == "Lasso",
+        bool(lasso),
     )
-    _members(visit, grouping, selected)
+    _members(screen, grouping, selected)
 
     st.subheader("Profiles", anchor=False)
     show.chart(group_figures.profiles(grouping, selected), "profiles", "Each cluster's mean scores")
@@ -68,28 +83,26 @@ def view(library: Library, analysis: Analysis) -> None:
         f"each of {group_figures.MOST_IN_HEAT_MAP:,} students taken at random" if sampled else "each student"
     )
     show.caption(f"A row for {who}, by cluster and then from the lowest mean score down to the highest.")
-    show.chart(
-        group_figures.heat_map(grouping, hidden=visit.hide_names), "heat map", "Every student's scores"
-    )
+    show.chart(group_figures.heat_map(grouping), "heat map", "Every student's scores")
 
 
-def _mark(selected: Ints | None) -> int:
-    """A chart's key changes with the selection, so that it forgets its own and the same can be made again."""
+def _mark(selected: TableRows | None) -> int:
+    """A part of a chart's key, so that it forgets its own selection and the same can be made again."""
     return 0 if selected is None else hash(selected.tobytes())
 
 
-def _matching(analysis: Analysis, search: str, hidden: bool) -> Ints:
-    wanted, labels = words(search), analysis.student_labels(hidden=hidden)
+def _matching(analysis: Analysis, search: str) -> TableRows:
+    wanted, labels = words(search), analysis.student_labels
     if not wanted:
-        return np.flatnonzero([search.strip() in label for label in labels])
+        return TableRows(np.flatnonzero([search.strip() in label for label in labels]))
     # "S1" finds S1 alone, though S10 to S19 hold it too.
     whole = [set(wanted) <= set(words(label)) for label in labels]
-    return np.flatnonzero(
-        whole if any(whole) else [all(w in squash(label) for w in wanted) for label in labels]
+    return TableRows(
+        np.flatnonzero(whole if any(whole) else [all(w in squash(label) for w in wanted) for label in labels])
     )
 
 
-def _dots(visit: Visit, grouping: Grouping, selected: Ints | None, on_select: Any, lasso: bool) -> None:
+def _dots(grouping: Grouping, selected: TableRows | None, on_select: Any, lasso: bool) -> None:
     views = {
         "A dot for each student": group_figures.dots_by_cluster,
         "Map of the students": group_figures.student_map,
@@ -98,23 +111,23 @@ def _dots(visit: Visit, grouping: Grouping, selected: Ints | None, on_select: An
         zip(st.columns(2, gap="medium"), views.items(), strict=True)
     ):
         with column:
-            drawn = draw(grouping, selected, hidden=visit.hide_names, lasso=lasso)
+            drawn = draw(grouping, selected, lasso=lasso)
             show.chart(drawn, f"dots {number} {_mark(selected)}", about, on_select)
 
 
-def _members(visit: Visit, grouping: Grouping, selected: Ints | None) -> None:
+def _members(screen: Screen, grouping: Grouping, selected: TableRows | None) -> None:
     everyone = len(grouping.analysis.table)
-    rows = np.arange(everyone) if selected is None else selected
+    rows = grouping.analysis.table.rows if selected is None else selected
     count = (
         f"All {counted(everyone, 'student')}"
         if selected is None
         else f"{len(rows):,} of {everyone:,} selected"
     )
     show.note(count, "strong")
-    listing = student_tables.members(grouping, rows, hidden=visit.hide_names)
-    show.long_table(listing, file_name="students.csv", empty="No student matches.")
+    listing = student_tables.members(grouping, rows)
+    list_with_download(screen, listing, "students", empty="No student matches.")
     if len(rows) == 1:
         with st.container(border=True):
             cluster = grouping.labels[grouping.clustering.membership[rows[0]]]
             show.note(f"{listing.columns[0].values[0]}, in {cluster}", "strong")
-            show.table(student_tables.card(grouping, int(rows[0])))
+            show.table(student_tables.card(grouping, rows))

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
-from dashboard.pages.state.visit import kept
+from dashboard.pages.kit.downloads import list_with_download
+from dashboard.pages.kit.number_box import kept_number
+from dashboard.pages.state.screen import Screen
 from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.group_sentences import to_act_on
 from dashboard.presentation.results.result_sentences import total_is_unofficial
@@ -13,28 +14,26 @@ from engine.findings.single_scores import just_under_a_cut, surprising_scores
 from engine.results.totals import compute_totals
 
 
-def view(library: Library, analysis: Analysis) -> None:
-    hidden, answer_place = library.visit.hide_names, st.container()
-    absent, surprising = student_tables.absences(analysis, hidden=hidden), surprising_scores(analysis)
+def view(screen: Screen, analysis: Analysis) -> None:
+    answer_place = st.container()
+    absent, surprising = student_tables.absences(analysis), surprising_scores(analysis)
     totals = compute_totals(analysis)
-    failing = student_tables.under_the_pass_mark(analysis, totals, hidden=hidden)
+    failing = student_tables.under_the_pass_mark(analysis, totals)
     st.subheader("Under the pass mark", anchor=False)
     show.caption(total_is_unofficial(totals, analysis.settings.pass_mark))
-    show.long_table(failing, file_name="under-the-pass-mark.csv")
+    list_with_download(screen, failing, "under the pass mark")
 
     st.subheader("Absent scores", anchor=False)
-    show.long_table(absent, file_name="absent-scores.csv")
+    list_with_download(screen, absent, "absent scores")
 
     st.subheader("Scores out of character", anchor=False)
     show.caption("Far from what the student's other scores suggest: an entry error, perhaps, or a bad day.")
-    listing = student_tables.flagged_scores(analysis, surprising, "Expected", hidden=hidden)
-    show.long_table(listing, file_name="surprising-scores.csv")
+    listing = student_tables.flagged_scores(analysis, surprising, "Expected")
+    list_with_download(screen, listing, "surprising scores")
 
     st.subheader("Just under a cut", anchor=False)
-    margin = st.number_input("Points under the cut", 0.5, 10.0, 1.0, 0.5, "%g", width=220, **kept("under"))
+    margin = kept_number("Points under the cut", 1, key="under", width=220)
     near = just_under_a_cut(analysis, margin)
-    show.long_table(
-        student_tables.flagged_scores(analysis, near, "Cut", hidden=hidden), file_name="under-a-cut.csv"
-    )
+    list_with_download(screen, student_tables.flagged_scores(analysis, near, "Cut"), "under a cut")
     with answer_place:
         show.headline(to_act_on(len(failing), len(absent), len(surprising), len(near)))

@@ -1,5 +1,7 @@
 """Choosing how the students are grouped."""
 
+from enum import Enum
+
 import streamlit as st
 
 from dashboard.pages.state.caches import remembered
@@ -10,7 +12,14 @@ from engine.groups.clusterers import CLUSTERERS, suggest_groups
 from engine.groups.clustering import MOST_GROUPS
 from engine.groups.comparison import RULE_TREE
 
-_ANY = "Any component"
+
+class _Way(Enum):
+    PICK = "MDDS pick"
+    SEPARATOR = "Best separator"
+    ANY = "Any component"
+    RULES = RULE_TREE
+
+
 _USUAL_GROUPS = 4
 _HELP = (
     "The first choices split on one component's categories. A rule tree splits again and again, into as many "
@@ -19,32 +28,37 @@ _HELP = (
 
 
 def choose_grouping(analysis: Analysis) -> Grouping:
-    picks = {"MDDS pick": analysis.mdds.pick, "Best separator": analysis.separation.pick}
-    picks = {name: component for name, component in picks.items() if component is not None}
-    usual = next((name for name, component in picks.items() if component == analysis.split_on), _ANY)
+    offered = {_Way.PICK: analysis.mdds.pick, _Way.SEPARATOR: analysis.separation.pick}
+    picks = {way: component for way, component in offered.items() if component is not None}
+    usual = next((way for way, component in picks.items() if component == analysis.split_on), _Way.ANY)
     left, right = st.columns([3, 1], vertical_alignment="bottom")
-    ways = [*picks, _ANY, RULE_TREE, *CLUSTERERS]
+    ways: list[_Way | str] = [*picks, _Way.ANY, _Way.RULES, *CLUSTERERS]
     way = left.segmented_control(
-        "Split by", ways, default=usual, required=True, help=_HELP, **kept(f"split {analysis.digest}")
+        "Split by",
+        ways,
+        format_func=lambda each: each.value if isinstance(each, _Way) else each,
+        required=True,
+        help=_HELP,
+        **kept(f"split {analysis.cohort.id}", usual, ways),
     )
-    if way in picks:
-        return by_component(analysis, picks[way])
     with right:
-        if way == _ANY:
-            names = analysis.table.names
-            name = st.selectbox(
-                "Component", names, analysis.split_on or 0, **kept(f"split on {analysis.digest}")
-            )
-            return by_component(analysis, None if analysis.split_on is None else names.index(name))
-        if way == RULE_TREE:
-            groups = st.number_input("Groups", 1, MOST_GROUPS, _USUAL_GROUPS, **kept("rule groups"))
-            return remembered(lambda: by_rules(analysis, groups), RULE_TREE, analysis.digest, groups)
-        suggested = remembered(lambda: suggest_groups(analysis.table), "suggested", analysis.digest)
-        groups = choose_cluster_count(suggested, analysis.digest)
-    return remembered(lambda: by_method(analysis, way, groups), way, analysis.digest, groups)
+        if isinstance(way, str):
+            suggested = remembered(lambda: suggest_groups(analysis.table), "suggested", analysis.cache_key)
+            groups = choose_cluster_count(suggested, analysis.cohort.id)
+            return remembered(lambda: by_method(analysis, way, groups), way, analysis.cache_key, groups)
+        if way is _Way.RULES:
+            groups = st.number_input("Groups", 1, MOST_GROUPS, **kept("rule groups", _USUAL_GROUPS))
+            return remembered(lambda: by_rules(analysis, groups), way, analysis.cache_key, groups)
+        if way in picks:
+            return by_component(analysis, picks[way])
+        names = analysis.table.names
+        name = st.selectbox(
+            "Component", names, **kept(f"split on {analysis.cohort.id}", names[analysis.split_on or 0], names)
+        )
+        return by_component(analysis, None if analysis.split_on is None else names.index(name))
 
 
-def choose_cluster_count(suggested: int, digest: str) -> int:
+def choose_cluster_count(suggested: int, subject: str) -> int:
     label = f"Clusters ({suggested} suggested)"
-    groups: int = st.number_input(label, 1, MOST_GROUPS, suggested, width=220, **kept(f"clusters {digest}"))
+    groups: int = st.number_input(label, 1, MOST_GROUPS, width=220, **kept(f"clusters {subject}", suggested))
     return groups

@@ -3,26 +3,27 @@
 import streamlit as st
 
 from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import list_with_download
 from dashboard.pages.state.caches import remembered
-from dashboard.pages.state.screen import Library
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.pages.students.outcome_choice import choose_outcome
-from dashboard.presentation.groups.student_tables import may_need_help
 from dashboard.presentation.groups.tree_figures import warning_tree
-from dashboard.presentation.kit.phrases import counted
-from dashboard.presentation.methods.method_tables import warning_against_a_guess
+from dashboard.presentation.kit.phrases import NO_YEAR, counted
 from dashboard.presentation.warning import warning_sentences
+from dashboard.presentation.warning.warning_tables import may_need_help, warning_against_a_guess
 from engine.domination.analysis import Analysis
 from engine.model.errors import InputError
+from engine.model.identity import name_key
 from engine.warning.decision_tree import CRITERIA, EarlyWarning, learn_warning
 
 _CRITERION_HELP = "Two usual ways to choose a tree's questions. They seldom differ much."
 
 
-def view(library: Library, analysis: Analysis) -> None:
+def view(screen: Screen, analysis: Analysis) -> None:
     answer_place = st.container()
     try:
-        past, warning, left_out = _learn(library, analysis)
+        past, warning, left_out = _learn(screen, analysis)
     except InputError as error:
         with answer_place:
             show.headline(str(error))
@@ -30,7 +31,7 @@ def view(library: Library, analysis: Analysis) -> None:
     with answer_place:
         show.headline(warning_sentences.verdict(warning))
     if warning.beats_a_guess:
-        _who(library, analysis, past, warning)
+        _who(screen, analysis, past, warning)
     st.subheader("The tree", anchor=False)
     show.caption(warning_sentences.learned_from(past.cohort.title, warning.tree.students, left_out))
     show.chart(warning_tree(warning), "warning tree", "The decision tree")
@@ -40,46 +41,51 @@ def view(library: Library, analysis: Analysis) -> None:
     show.caption(warning_sentences.MEASURES)
 
 
-def _learn(library: Library, analysis: Analysis) -> tuple[Analysis, EarlyWarning, int]:
-    keys = library.years_of(library.chosen_key[0])
+def _learn(screen: Screen, analysis: Analysis) -> tuple[Analysis, EarlyWarning, int]:
+    years = {ref.year or NO_YEAR: ref for ref in screen.years_of(screen.chosen)}
+    year_before = list(years)[max(list(years.values()).index(screen.chosen) - 1, 0)]
     left, middle, right = st.columns([1, 2, 1])
-    key = left.selectbox(
-        "Learn from",
-        keys,
-        max(keys.index(library.chosen_key) - 1, 0),
-        lambda each: library.entries[each].year or "No year",
-        **kept(f"learn from {analysis.digest}"),
+    year = left.selectbox(
+        "Learn from", list(years), **kept(f"learn from {analysis.cohort.id}", year_before, years)
     )
-    past = library.analysis(key)
+    past = screen.analysis(years[year])
     criterion = right.selectbox(
-        "Tree grown by", list(CRITERIA), format_func=str.capitalize, help=_CRITERION_HELP, **kept("criterion")
+        "Tree grown by",
+        list(CRITERIA),
+        format_func=str.capitalize,
+        help=_CRITERION_HELP,
+        **kept("criterion", next(iter(CRITERIA))),
     )
     outcome = choose_outcome(past, middle)
 
     # A component that this year has not reached yet would make every student look absent.
-    now = {name.casefold() for name in analysis.table.names}
-    names = [name for name in past.table.names if name.casefold() in now and (name,) != outcome.made_from]
+    now = {name_key(name) for name in analysis.table.names}
+    names = [name for name in past.table.names if name_key(name) in now and (name,) != outcome.made_from]
     if not names:
         raise InputError(
             "No other component has scores in both years. If they were renamed, match them on the Data page."
         )
-    in_progress = past.table.names[-1].casefold() not in now
+    in_progress = name_key(past.table.names[-1]) not in now
     so_far = names if in_progress else names[: max(len(past.table.names) // 3, 1)]
     inputs = st.multiselect(
-        "Components known so far", names, so_far, **kept(f"inputs {past.digest} {analysis.digest}")
+        "Components known so far",
+        names,
+        **kept(f"inputs {past.cohort.id} {analysis.cohort.id}", so_far, names),
     )
     inputs = [name for name in names if name in inputs]
     warning = remembered(
         lambda: learn_warning(past.cohort, inputs, outcome, criterion=criterion),
-        *("warning", past.digest, inputs, criterion, outcome.made_from),
+        *("warning", past.cache_key, inputs, criterion, outcome.made_from),
         *(outcome.struggled.tobytes(), outcome.known.tobytes()),
     )
     return past, warning, int((~outcome.known).sum())
 
 
-def _who(library: Library, analysis: Analysis, past: Analysis, warning: EarlyWarning) -> None:
-    listing = may_need_help(analysis.cohort, warning, hidden=library.visit.hide_names)
+def _who(screen: Screen, analysis: Analysis, past: Analysis, warning: EarlyWarning) -> None:
+    listing = may_need_help(analysis.cohort, warning)
     st.subheader(f"May need help: {counted(len(listing), 'student')}", anchor=False)
-    same_year = " These are the students that the tree learned from." * (past.digest == analysis.digest)
+    same_year = (
+        " These are the students that the tree learned from." if past.cohort.id == analysis.cohort.id else ""
+    )
     show.caption(f"In {analysis.cohort.title}. {warning_sentences.CAUTION}{same_year}")
-    show.long_table(listing, file_name="may-need-help.csv")
+    list_with_download(screen, listing, "may need help")

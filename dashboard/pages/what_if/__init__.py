@@ -5,39 +5,39 @@ from functools import partial
 import streamlit as st
 
 from dashboard.pages.kit import show
-from dashboard.pages.state.caches import analysis_of, remembered
-from dashboard.pages.state.screen import Library
+from dashboard.pages.kit.downloads import list_with_download
+from dashboard.pages.state.caches import cached_analysis, remembered
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.pages.what_if import actions, cuts, options
 from dashboard.presentation.domination import headlines
 from dashboard.presentation.domination.domination_figures import students_per_category
-from dashboard.presentation.domination.domination_tables import side_by_side
-from dashboard.presentation.groups.student_tables import movers
 from dashboard.presentation.results.result_figures import histogram
 from dashboard.presentation.what_if.robustness_figure import holds_or_changes
 from dashboard.presentation.what_if.scenario_sentences import how_robust, what_changes
+from dashboard.presentation.what_if.scenario_tables import movers, side_by_side
 from engine.domination.analysis import Analysis
 from engine.domination.scenario import answer_of, robustness, who_moves
 
 
-def view(library: Library) -> None:
-    visit, baseline = library.visit, library.analysis()
-    scenario = analysis_of(baseline.cohort, visit.scenario)
+def view(screen: Screen) -> None:
+    baseline = screen.analysis()
+    scenario = cached_analysis(baseline.cohort, screen.scenario)
     moves = who_moves(baseline, scenario)
     show.title(f"What if, in {baseline.cohort.title}")
     show.headline(headlines.why_no_result(scenario) or what_changes(baseline, scenario, moves))
     controls, results = st.columns([1, 2], gap="medium")
-    scope = kept(f"scope {baseline.cohort.digest}")
+    scope = kept(f"scope {baseline.cohort.id}", None, scenario.table.names)
     component = controls.selectbox(
         "Cuts for", scenario.table.names, None, placeholder="All components", **scope
     )
     with results:  # Before the sliders, whose next move cuts this redraw short.
         _histogram(baseline, scenario, component)
         show.table(side_by_side(baseline, scenario))
-        actions.adopt_or_reset(visit)
+        actions.adopt_or_reset(screen)
     with controls:
-        cuts.view(visit, scenario, component)
-        options.view(visit, scenario)
+        cuts.view(screen.visit, scenario, component)
+        options.view(screen.visit, scenario)
 
     st.subheader("Students in each category", anchor=False)
     for column, name, analysis in zip(
@@ -45,15 +45,17 @@ def view(library: Library) -> None:
     ):
         with column:
             st.caption(name)
-            drawn = remembered(partial(students_per_category, analysis.table), "categories", analysis.digest)
+            drawn = remembered(
+                partial(students_per_category, analysis.table), "categories", analysis.cache_key
+            )
             show.chart(drawn, name, f"{name}: students in each category")
     if not headlines.why_no_result(scenario):
         _robustness(scenario)
     st.subheader("Who moves", anchor=False)
-    if st.toggle("List the students who change category or cluster", **kept("who moves")):
-        listing = movers(baseline, scenario, moves, hidden=visit.hide_names)
-        show.long_table(listing, file_name="who-moves.csv")
-    actions.apply_to_all(library)
+    if st.toggle("List the students who change category or cluster", **kept("who moves", False)):
+        listing = movers(baseline, scenario, moves)
+        list_with_download(screen, listing, "who moves")
+    actions.apply_to_all(screen)
 
 
 def _histogram(baseline: Analysis, scenario: Analysis, component: str | None) -> None:
@@ -73,10 +75,14 @@ def _histogram(baseline: Analysis, scenario: Analysis, component: str | None) ->
 
 def _robustness(scenario: Analysis) -> None:
     st.subheader("Does the answer hold nearby?", anchor=False)
-    moved, now = remembered(lambda: robustness(scenario), "robustness", scenario.digest), answer_of(scenario)
+    moved, now = (
+        remembered(lambda: robustness(scenario), "robustness", scenario.cache_key),
+        answer_of(scenario),
+    )
     show.note(how_robust(scenario, moved))
-    for column, field in zip(st.columns(2), ("pick", "best_separator"), strict=True):
+    parts = {"pick": "pick", "best_separator": "best separator"}
+    for column, (field, label) in zip(st.columns(2), parts.items(), strict=True):
         with column:
-            about = f"The {field.replace('_', ' ')}: blue where it holds, named where it changes"
+            about = f"The {label}: blue where it holds, named where it changes"
             st.caption(about)
             show.chart(holds_or_changes(moved, field, getattr(now, field)), field, about)

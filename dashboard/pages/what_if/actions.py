@@ -1,80 +1,95 @@
 """What can be done with a scenario: adopt it, save it, download it, or try it on every cohort."""
 
+from functools import partial
+
 import streamlit as st
 
-from dashboard.department.summaries import summaries
+from dashboard.department import choosing, exporting
+from dashboard.department.exporting import Download
 from dashboard.pages.kit import show
-from dashboard.pages.state.screen import Library
-from dashboard.pages.state.visit import Visit
+from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import entered, kept
 from dashboard.pages.what_if import cuts
-from dashboard.presentation.domination.domination_tables import changed_answers
 from dashboard.presentation.what_if.scenario_sentences import cohorts_changed
+from dashboard.presentation.what_if.scenario_tables import changed_answers
 from data.language.text import tidy
-from engine.model.binning import PRESETS
 from engine.model.cohort import cohort_title
-from engine.model.errors import InputError
 from engine.model.settings import Settings
 
+_NAME, _TO_DELETE = "scenario name", "scenario to delete"
 
-def adopt_or_reset(visit: Visit) -> None:
-    unchanged = visit.scenario == visit.settings
-    default = Settings(pass_mark=visit.settings.pass_mark)
+
+def adopt_or_reset(screen: Screen) -> None:
+    visit, default = screen.visit, Settings(pass_mark=screen.settings.pass_mark)
+    unchanged = screen.scenario == screen.settings
+
+    def adopt() -> None:
+        choosing.adopt(screen.desk, visit.trying or screen.settings)
+        visit.trying = None
 
     def reset() -> None:
-        visit.adopt(default if unchanged else visit.settings)
-        cuts.forget_invalid()
+        visit.trying = default if unchanged else None
+        cuts.forget_invalid(visit)
 
     with st.container(horizontal=True):
-        st.button(
-            "Adopt for every page",
-            type="primary",
-            disabled=unchanged,
-            on_click=visit.adopt,
-            args=(visit.scenario,),
-        )
-        st.button("Reset to default" if unchanged and visit.settings != default else "Reset", on_click=reset)
+        st.button("Adopt for every page", type="primary", disabled=unchanged, on_click=visit.action(adopt))
+        st.button("Try the default" if unchanged and screen.settings != default else "Reset", on_click=reset)
         saving = st.popover("Save by name", key="saving", on_change="rerun")
         if saving.open:
             with saving:
-                _save(visit)
-        show.download("Download the scenario", visit.scenario.to_json, "scenario.json")
+                _save(screen)
+                _delete(screen)
+        download_button(
+            "Download the scenario",
+            lambda: Download("scenario.json", screen.scenario.to_json()),
+            key="scenario",
+        )
 
 
-def _save(visit: Visit) -> None:
-    saved = visit.saved_scenarios()
-
-    def save() -> None:
-        name = tidy(st.session_state["scenario name"])
-        with visit.reporting_problems():
-            if not name or name in PRESETS or name in saved:
-                raise InputError("Give the scenario a name that no preset or saved scenario has.")
-            visit.save_scenario(name, visit.scenario)
-            how_long = "" if visit.workspace else " for this visit"
-            visit.messages.append((f"Saved “{name}”{how_long}. Choose it under Categories.", "done"))
-
-    def delete(name: str) -> None:
-        visit.unsaved_scenarios.pop(name, None)
-        with visit.reporting_problems():
-            if visit.workspace:
-                visit.workspace.delete_scenario(name)
+def _save(screen: Screen) -> None:
+    def save() -> str:
+        name = tidy(entered(_NAME))
+        choosing.save_scenario(screen.desk, name, screen.scenario)
+        return f"Saved “{name}”{'' if screen.desk.saved else ' for this visit'}. Choose it under Categories."
 
     with st.form("save scenario", border=False, clear_on_submit=True):
-        st.text_input("Scenario name", max_chars=60, key="scenario name")
-        st.form_submit_button("Save scenario", on_click=save)
-    if saved:
-        name = st.selectbox("Saved scenarios", list(saved))
-        st.button("Delete that scenario", on_click=delete, args=(name,))
+        st.text_input("Scenario name", max_chars=60, key=_NAME)
+        st.form_submit_button("Save scenario", on_click=screen.visit.action(save))
 
 
-def apply_to_all(library: Library) -> None:
-    visit = library.visit
-    st.subheader("In every cohort", anchor=False)
-    if not st.button("Apply the scenario to all cohorts", disabled=visit.scenario == visit.settings):
+def _delete(screen: Screen) -> None:
+    if not (saved := screen.in_force.scenarios):
         return
-    pairs = zip(summaries(library, visit.settings), summaries(library, visit.scenario), strict=True)
-    changed = [(old, new) for old, new in pairs if old.answer != new.answer]
-    show.note(
-        cohorts_changed([cohort_title(old.course, old.year) for old, _ in changed], len(library.entries))
+    name = st.selectbox(
+        "Delete a scenario", list(saved), None, placeholder="Choose one", **kept(_TO_DELETE, None, saved)
     )
+    if name is None:
+        return
+
+    def delete() -> str:
+        screen.visit.kept.pop(_TO_DELETE, None)
+        choosing.delete_scenario(screen.desk, name, saved[name])
+        return f"Deleted the scenario “{name}”."
+
+    show.caption(f"This removes “{name}” for good.")
+    st.button(
+        "Delete that scenario", key=f"delete scenario {hash(name)}", on_click=screen.visit.action(delete)
+    )
+
+
+def apply_to_all(screen: Screen) -> None:
+    st.subheader("In every cohort", anchor=False)
+    # Each scenario is tried only when asked, since that takes a while.
+    asked = screen.visit.kept.get("applied") == screen.scenario
+    ask = partial(screen.visit.kept.__setitem__, "applied", screen.scenario)
+    st.button("Apply the scenario to all cohorts", disabled=screen.scenario == screen.settings, on_click=ask)
+    if not asked or screen.scenario == screen.settings:
+        return
+    pairs = zip(screen.summaries(screen.refs), screen.summaries(screen.refs, screen.scenario), strict=True)
+    changed = [(old, new) for old, new in pairs if old.answer != new.answer]
+    show.note(cohorts_changed([cohort_title(old.course, old.year) for old, _ in changed], len(screen.refs)))
     if changed:
-        show.long_table(changed_answers(changed), file_name="changed-answers.csv")
+        listing, name = changed_answers(changed), exporting.file_name(screen.refs, "changed answers.csv")
+        show.long_table(listing)
+        download_button("Download this list", lambda: Download(name, listing.to_csv()), key="changed answers")

@@ -12,10 +12,10 @@ from engine.model.settings import Missing
 
 
 def view(visit: Visit, scenario: Analysis) -> None:
-    settings = visit.scenario
+    settings = scenario.settings
 
     def change(**fields: Any) -> None:
-        visit.scenario = replace(visit.scenario, **fields)
+        visit.trying = replace(visit.trying or settings, **fields)
 
     def take_part(names: list[str]) -> None:
         added, removed = set(names) - set(scenario.table.names), set(scenario.table.names) - set(names)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY, category_colours, ink_on
-from dashboard.presentation.kit.phrases import formatted
 from dashboard.presentation.kit.plotting import (
     Figure,
     Trace,
@@ -15,6 +14,7 @@ from dashboard.presentation.kit.plotting import (
     literals,
     named_axis,
 )
+from dashboard.presentation.kit.rounding import Style, as_degree, shown
 from data.language.text import shorten
 from engine.domination.analysis import Analysis
 from engine.domination.mdds import inclusions, partner
@@ -37,16 +37,17 @@ def degrees(analysis: Analysis) -> Figure:
         "x": analysis.degrees_by_chance[order],
         "y": np.arange(len(order)),
         "marker": {"symbol": "diamond", "size": 9, "color": CONTRAST},
-        "hovertemplate": "By chance: %{x:.2f}<extra></extra>",
+        "hovertext": [f"By chance: {as_degree(each)}" for each in analysis.degrees_by_chance[order]],
+        "hoverinfo": "text",
     }
-    return _ranked(analysis, analysis.mdds, "Degree", [chance])
+    return _ranked(analysis, analysis.mdds, "Degree", Style.DEGREE, [chance])
 
 
 def separations(analysis: Analysis) -> Figure:
-    return _ranked(analysis, analysis.separation, "Separation", [])
+    return _ranked(analysis, analysis.separation, "Separation", Style.FIGURE, [])
 
 
-def _ranked(analysis: Analysis, ranking: Ranking, measure: str, more: list[Trace]) -> Figure:
+def _ranked(analysis: Analysis, ranking: Ranking, measure: str, style: Style, more: list[Trace]) -> Figure:
     names = [analysis.table.names[each] for each in ranking.order]
     values = [ranking.values[each] for each in ranking.order]
     bars = {
@@ -55,7 +56,9 @@ def _ranked(analysis: Analysis, ranking: Ranking, measure: str, more: list[Trace
         "x": values,
         "showlegend": False,
         "marker": {"color": [ACCENT if each == ranking.pick else GREY for each in ranking.order]},
-        "hovertext": literals(f"{name}: {value:.3f}" for name, value in zip(names, values, strict=True)),
+        "hovertext": literals(
+            f"{name}: {shown(value, style)}" for name, value in zip(names, values, strict=True)
+        ),
         "hoverinfo": "text",
     }
     figures = [
@@ -64,7 +67,7 @@ def _ranked(analysis: Analysis, ranking: Ranking, measure: str, more: list[Trace
             "xref": "paper",
             "xanchor": "left",
             "y": row,
-            "text": formatted(value),
+            "text": shown(value, style),
             "showarrow": False,
         }
         for row, value in enumerate(values)
@@ -89,26 +92,20 @@ def matrix(analysis: Analysis) -> Figure:
         ]
         for outer, row in zip(table.names, table.sets.settled.tolist(), strict=True)
     ]
-    drawn = square(table.names, analysis.domination, hover=hover)
+    drawn = shaded_square(table.names, analysis.domination, Style.DEGREE, hover=hover)
     drawn.update_layout(xaxis_title="The category in this component…", yaxis_title="…settles this one's")
     return drawn if pick is None else drawn.add_shape(_frame(partner(table, pick), pick))
 
 
-def square(names: Sequence[str], values: Floats, *, hover: list[list[str]] | None = None) -> Figure:
+def shaded_square(
+    names: Sequence[str], values: Floats, style: Style, *, hover: list[list[str]] | None = None
+) -> Figure:
     """A matrix of figures from -1 to 1, with its diagonal left blank."""
     crowded = len(names) > 16
     values = np.where(np.eye(len(names), dtype=bool), np.nan, values)
 
     def label(value: float) -> str:
-        text = (
-            ""
-            if np.isnan(value)
-            else "0"
-            if value == 0
-            else "<0.01"
-            if 0 < value < 0.005
-            else formatted(value)
-        )
+        text = "" if np.isnan(value) else shown(value, style) if value else "0"
         return literal(text.replace("0.", ".").replace("1.00", "1") if crowded else text)
 
     cells = {
@@ -126,7 +123,7 @@ def square(names: Sequence[str], values: Floats, *, hover: list[list[str]] | Non
 
 
 def pair(table: Table, *, inner: int, outer: int) -> Figure:
-    """Laid out like the matrix: the columns settle the rows."""
+    """The students in each pair of categories, laid out like the matrix: the columns settle the rows."""
     counts = table.cross_counts(outer, inner)
     rows, columns = np.flatnonzero(counts.any(axis=1)).tolist(), np.flatnonzero(counts.any(axis=0)).tolist()
     counts = counts[np.ix_(rows, columns)]

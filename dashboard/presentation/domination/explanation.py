@@ -1,7 +1,8 @@
 """What lies behind an answer, and how to read it."""
 
 from dashboard.presentation.domination.headlines import why_no_result
-from dashboard.presentation.kit.phrases import counted, degree, is_or_are, joined
+from dashboard.presentation.kit.phrases import counted, is_or_are, joined
+from dashboard.presentation.kit.rounding import as_degree
 from engine.domination.analysis import Analysis, TableAnalysis
 from engine.domination.mdds import Inclusion, identical_pairs, inclusions, partner
 from engine.model.binning import NO_SCORE
@@ -37,7 +38,8 @@ def about_pair(analysis: Analysis, *, inner: int, outer: int) -> str:
     settled, chance = analysis.table.sets.settled[outer, inner], analysis.domination_by_chance[outer, inner]
     return (
         f"{analysis.name(inner)} settles {analysis.name(outer)} for {settled:,} of {len(analysis.table):,} "
-        f"students: {degree(analysis.domination[outer, inner])}, where chance gives this pair {chance:.2f}."
+        f"students: {as_degree(analysis.domination[outer, inner])}, "
+        f"where chance gives this pair {as_degree(chance)}."
     )
 
 
@@ -96,7 +98,8 @@ def who_took_part(analysis: Analysis, *, with_counts: bool = True) -> list[str]:
     used = (
         f"{counted(len(analysis.table), 'student')} and {counted(len(part.columns), 'component')} were used."
     )
-    return [used] * with_counts + [f"Left out: {left_out}." if left_out else "Nothing was left out."]
+    found = [f"Left out: {left_out}." if left_out else "Nothing was left out."]
+    return [used, *found] if with_counts else found
 
 
 def passed_over(analysis: Analysis) -> list[str]:

@@ -1,8 +1,9 @@
 """Which component dominates, and whether to believe it."""
 
-from dashboard.presentation.kit.phrases import counted, degree, is_or_are, joined
+from dashboard.presentation.kit.phrases import counted, is_or_are, joined
+from dashboard.presentation.kit.rounding import as_degree, as_figure, as_p_value
 from engine.domination.analysis import Analysis
-from engine.domination.evidence import FEWEST_STUDENTS, Evidence, Strength, Weakness
+from engine.domination.evidence import STUDENTS_FOR_EVIDENCE, Evidence, Strength, Weakness
 from engine.domination.mdds import partner
 from engine.domination.separation import FEWEST_COMPONENTS
 from engine.findings.summary import Summary
@@ -27,12 +28,14 @@ def headline(analysis: Analysis) -> str:
         )
     name, other = analysis.name(pick), analysis.name(partner(analysis.table, pick))
     ties = [analysis.table.names[each] for each in analysis.mdds.tied_with]
-    figures = f"degree {degree(analysis.mdds.values[pick])}" + (f", tied with {joined(ties)}" if ties else "")
+    figures = f"degree {as_degree(analysis.mdds.values[pick])}" + (
+        f", tied with {joined(ties)}" if ties else ""
+    )
     if evidence.strength is Strength.CLEAR:
         return (
             f"{name} dominates ({figures}): for {evidence.students_behind:,} of the "
             f"{len(analysis.table):,} students, their category in {other} settles their category in {name}. "
-            f"Chance rarely does this (p = {evidence.p_value:.3f})."
+            f"Chance rarely does this (p = {as_p_value(evidence.p_value or 0)})."
         )
     return (
         f"{name} ranks first ({figures}), but the evidence is weak: {_weakness(analysis, pick)}. "
@@ -85,7 +88,7 @@ def _weakness(analysis: Analysis, pick: int) -> str:
             return f"nearly everyone ({evidence.largest_cluster:,} of {students:,}) scored alike in it"
         case Weakness.SHARED_ABSENCE:
             return f"the same students skipped both {both}"
-    return f"chance explains it (p = {evidence.p_value:.3f})"
+    return f"chance explains it (p = {as_p_value(evidence.p_value or 0)})"
 
 
 def _lead_to_separator(analysis: Analysis) -> str:
@@ -94,14 +97,14 @@ def _lead_to_separator(analysis: Analysis) -> str:
         if _too_small_to_separate(analysis):
             return "There are too few students or components for a second opinion."
         return "No component clearly separates the students either."
-    value = f"separation {analysis.separation.values[best]:.2f}"
+    value = f"separation {as_figure(analysis.separation.values[best])}"
     if best == analysis.mdds.pick:
         return f"It is, though, the component that separates the students best ({value})."
     return f"Look at {analysis.name(best)} instead: it separates the students best ({value})."
 
 
 def _too_small_to_separate(analysis: Analysis) -> bool:
-    return len(analysis.table) < FEWEST_STUDENTS or len(analysis.table.names) < FEWEST_COMPONENTS
+    return len(analysis.table) < STUDENTS_FOR_EVIDENCE or len(analysis.table.names) < FEWEST_COMPONENTS
 
 
 def best_separator(analysis: Analysis) -> str:
@@ -111,7 +114,7 @@ def best_separator(analysis: Analysis) -> str:
         behind = f" {joined(close)} {is_or_are(close)} close behind." if close else ""
         return f"Its categories say most about how students do on all their other work.{behind}"
     if _too_small_to_separate(analysis):
-        return f"It takes {FEWEST_STUDENTS} students and {FEWEST_COMPONENTS} components to tell."
+        return f"It takes {STUDENTS_FOR_EVIDENCE} students and {FEWEST_COMPONENTS} components to tell."
     return "No component's categories sort the students on their other work better than chance would."
 
 
@@ -134,10 +137,10 @@ def across_cohorts(summaries: list[Summary]) -> str:
     separated = sum(each.strength is not Strength.CLEAR and bool(each.best_separator) for each in summaries)
     if len(summaries) == 1:
         first = f"{'A' if clear else 'No'} component clearly dominates in this cohort."
-        return first + " One still separates the students best." * bool(separated)
+        return f"{first} One still separates the students best." if separated else first
     first = f"No component clearly dominates in any of the {len(summaries):,} cohorts."
     if clear:
         first = f"A component clearly dominates in {clear:,} of the {len(summaries):,} cohorts."
     how_many = "all" if separated == len(summaries) - clear else f"{separated:,}"
     which = f"{how_many} of {'the others' if clear else 'them'}"
-    return first + f" In {which}, one still separates the students best." * bool(separated)
+    return f"{first} In {which}, one still separates the students best." if separated else first

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from dashboard.presentation.groups.group_sentences import map_axis
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.palette import CONTRAST, GREY, GROUPS, category_colours
 from dashboard.presentation.kit.plotting import (
@@ -17,10 +18,12 @@ from dashboard.presentation.kit.plotting import (
     named_axis,
     steps,
 )
+from dashboard.presentation.kit.rounding import as_average, as_mark
 from dashboard.presentation.results.result_figures import scatter_type
-from dashboard.presentation.results.result_sentences import map_axis
+from engine.domination.table import TableRows
 from engine.groups.student_map import map_students
-from engine.numeric.arrays import Floats, Ints, known_mean
+from engine.model.binning import NO_SCORE_LABEL
+from engine.numeric.arrays import Floats, known_mean
 from engine.numeric.sampling import SEED, at_most
 
 MOST_IN_HEAT_MAP = 3_000
@@ -35,8 +38,8 @@ def cluster_colours(grouping: Grouping) -> list[str]:
     return [colours[rule[0].codes[0]] for rule in grouping.clustering.rules]
 
 
-def _dots(grouping: Grouping, x: Floats, y: Floats, selected: Ints | None, hidden: bool) -> list[Trace]:
-    names = np.array(literals(grouping.analysis.student_labels(hidden=hidden)), dtype=object)
+def _dots(grouping: Grouping, x: Floats, y: Floats, selected: TableRows | None) -> list[Trace]:
+    names = np.array(literals(grouping.analysis.student_labels), dtype=object)
     traces = []
     for number, colour in enumerate(cluster_colours(grouping)):
         rows = grouping.clustering.members(number)
@@ -64,12 +67,12 @@ def _dots(grouping: Grouping, x: Floats, y: Floats, selected: Ints | None, hidde
     return traces
 
 
-def dots_by_cluster(grouping: Grouping, selected: Ints | None, *, hidden: bool, lasso: bool) -> Figure:
+def dots_by_cluster(grouping: Grouping, selected: TableRows | None, *, lasso: bool) -> Figure:
     membership = grouping.clustering.membership
     jitter = np.random.default_rng(SEED).uniform(-0.33, 0.33, len(membership))
     means = known_mean(grouping.analysis.scores.values, axis=1)
     return figure(
-        _dots(grouping, means, membership + jitter, selected, hidden),
+        _dots(grouping, means, membership + jitter, selected),
         height=_height(grouping),
         xaxis={"title": "Mean of the student's scores", "showgrid": True},
         yaxis=named_axis(grouping.axis_labels, downwards=True),
@@ -78,11 +81,11 @@ def dots_by_cluster(grouping: Grouping, selected: Ints | None, *, hidden: bool, 
     )
 
 
-def student_map(grouping: Grouping, selected: Ints | None, *, hidden: bool, lasso: bool) -> Figure:
+def student_map(grouping: Grouping, selected: TableRows | None, *, lasso: bool) -> Figure:
     points = map_students(grouping.analysis.scores)
     across = literal(map_axis(grouping.analysis, points.contrasted))
     return figure(
-        _dots(grouping, points.contrast, points.level, selected, hidden),
+        _dots(grouping, points.contrast, points.level, selected),
         height=_height(grouping),
         xaxis={"title": {"text": across, "font": {"size": 12}}, "zeroline": True},
         yaxis={"title": "Points above the cohort's average"},
@@ -95,7 +98,7 @@ def _height(grouping: Grouping) -> int:
     return height_for(len(grouping.labels), each=20, least=380)
 
 
-def profiles(grouping: Grouping, selected: Ints | None) -> Figure:
+def profiles(grouping: Grouping, selected: TableRows | None) -> Figure:
     scores = grouping.analysis.scores
 
     def line(name: str, means: Floats, style: dict[str, Any], symbol: str) -> Trace:
@@ -106,7 +109,8 @@ def profiles(grouping: Grouping, selected: Ints | None) -> Figure:
             "y": means,
             "line": style,
             "marker": {"symbol": symbol, "size": 8},
-            "hovertemplate": "%{y:.1f}",
+            "hovertext": list(map(as_average, means)),
+            "hoverinfo": "text+name",
         }
 
     each = zip(
@@ -136,21 +140,24 @@ def profiles(grouping: Grouping, selected: Ints | None) -> Figure:
     )
 
 
-def heat_map(grouping: Grouping, *, hidden: bool) -> Figure:
+def heat_map(grouping: Grouping) -> Figure:
     analysis, binning = grouping.analysis, grouping.analysis.settings.binning
-    rows = at_most(np.arange(len(analysis.table)), MOST_IN_HEAT_MAP)
+    rows = at_most(analysis.table.rows, MOST_IN_HEAT_MAP)
     level = known_mean(analysis.scores.values[rows], axis=1)
-    rows = rows[np.lexsort((level, grouping.clustering.membership[rows]))]
+    rows = TableRows(rows[np.lexsort((level, grouping.clustering.membership[rows]))])
     sizes = np.bincount(grouping.clustering.membership[rows], minlength=len(grouping.labels))
     ends = np.cumsum(sizes) - 0.5
     labelled = np.flatnonzero(sizes >= len(rows) / 45)  # The labels of thinner bands would overlap.
     edges = np.array([_NO_SCORE_AT, 0, *binning.cuts, 101]) - 1e-6
-    labels, scores = analysis.student_labels(hidden=hidden), analysis.scores.values[rows]
+    labels, scores = analysis.student_labels, analysis.scores.values[rows]
     cells = {
         "type": "heatmap",
         "z": np.nan_to_num(scores, nan=_NO_SCORE_AT),
         "y": literals(labels[row] for row in rows),
-        "text": np.where(np.isnan(scores), "No score", np.char.mod("%.4g", scores)).tolist(),
+        "text": [
+            [NO_SCORE_LABEL if np.isnan(score) else as_mark(score) for score in row]
+            for row in scores.tolist()
+        ],
         "hovertemplate": "%{y}<br>%{x}: %{text}<extra></extra>",
         "zmin": edges[0],
         "zmax": edges[-1],

@@ -3,6 +3,8 @@
 import numpy as np
 
 from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.rounding import Style, as_count, as_share, rounded
+from data.language.text import shorten
 from engine.domination.analysis import Analysis, SplitReason
 from engine.groups.clustering import Condition, Rule, simplified
 from engine.model.binning import NO_SCORE
@@ -66,22 +68,22 @@ def condition(analysis: Analysis, met: Condition) -> str:
 def score_range(name: str, low: str, high: str, *, absent: bool) -> str:
     if low:
         return f"{name} {low} to under {high}" if high else f"{name} {low} or more"
-    return f"{name} under {high}{' or no score' * bool(absent)}" if high else f"{name} has a score"
+    return f"{name} under {high}{' or no score' if absent else ''}" if high else f"{name} has a score"
 
 
 def describe(names: tuple[str, ...], gaps: Floats, size: int, absent_share: float) -> str:
-    """`gaps` are the cluster's mean scores less the cohort's."""
+    """What a cluster is like, from its `gaps`: its mean scores less the cohort's."""
     if np.isnan(gaps).all():
         return "No scores."
     level, high, low = float(np.nanmean(gaps)), int(np.nanargmax(gaps)), int(np.nanargmin(gaps))
     found = ["Close to the cohort's average."]
     if abs(level) >= _NOTICEABLE_POINTS:
-        found = [f"{abs(level):.0f} points {'above' if level > 0 else 'below'} the cohort on average."]
+        found = [f"{as_count(abs(level))} points {'above' if level > 0 else 'below'} the cohort on average."]
     if gaps[high] - gaps[low] >= 2 * _NOTICEABLE_POINTS:
-        best, worst = (f"{names[each]} ({round(gaps[each]):+})" for each in (high, low))
+        best, worst = (f"{names[each]} ({int(rounded(gaps[each], Style.COUNT)):+})" for each in (high, low))
         found.append(f"Beside the cohort, best in {best} and worst in {worst}.")
     if absent_share >= 0.2:
-        found.append(f"{absent_share:.0%} of their scores are absent.")
+        found.append(f"{as_share(absent_share)} of their scores are absent.")
     if size <= TINY_GROUP:
         found.insert(0, f"Only {counted(size, 'student')}: too few to be a pattern.")
     return " ".join(found)
@@ -92,3 +94,10 @@ def to_act_on(failing: int, absent: int, surprising: int, near: int) -> str:
         f"To check: {counted(failing, 'student')} under the pass mark and {absent:,} with absent or excused "
         f"scores; {counted(surprising, 'score')} out of character and {near:,} just under a cut."
     )
+
+
+def map_axis(analysis: Analysis, contrasted: tuple[int, int] | None) -> str:
+    if contrasted is None:
+        return "No other difference"
+    up, down = (shorten(analysis.table.names[each], 16) for each in contrasted)
+    return f"Better in {down} ← → better in {up}"

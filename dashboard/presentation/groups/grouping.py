@@ -22,10 +22,13 @@ class Grouping:
     component: int | None = None
 
     @property
+    def is_numbered(self) -> bool:
+        """Whether the groups have rules, which are too long for an axis, and so also go by number."""
+        return self.component is None and len(self.clustering.rules) > 1
+
+    @property
     def short_labels(self) -> tuple[str, ...]:
-        """Rules are too long for an axis, so there they go by number."""
-        numbered = self.component is None and len(self.clustering.rules) > 1
-        return tuple(f"Group {n + 1}" for n in range(len(self.labels))) if numbered else self.labels
+        return tuple(f"Group {n + 1}" for n in range(len(self.labels))) if self.is_numbered else self.labels
 
     @property
     def axis_labels(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY
 from dashboard.presentation.kit.phrases import counted
 from dashboard.presentation.kit.plotting import FAINT, Figure, figure, height_for, literal
+from dashboard.presentation.kit.rounding import as_share
 from dashboard.presentation.warning.warning_sentences import span
 from data.language.text import shorten
 from engine.warning.decision_tree import EarlyWarning, Node, Range
@@ -62,10 +63,12 @@ def warning_tree(warning: EarlyWarning) -> Figure:
     flagged = [leaf.node for leaf in warning.leaves if leaf.flagged]
 
     def grow(condition: str, node: Node, ranges: dict[str, Range]) -> _Branch:
-        detail = f"{node.risk:.0%} of {node.students:,} struggled"
+        detail = f"{as_share(node.risk)} of {node.students:,} struggled"
         if not node.branches:
             is_flagged = any(node is each for each in flagged)
-            return _Branch(condition, detail + ": flagged" * is_flagged, CONTRAST if is_flagged else ACCENT)
+            return _Branch(
+                condition, f"{detail}: flagged" if is_flagged else detail, CONTRAST if is_flagged else ACCENT
+            )
         children = [
             grow(span(side), child, {**ranges, node.component: side}) for side, child in node.sides(ranges)
         ]

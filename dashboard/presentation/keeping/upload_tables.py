@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dashboard.presentation.kit.listing import COUNT, SCORE, Column, Listing
+from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.kit.rounding import Style, as_mark
 from data.extraction.problems import Problem
 from data.formats.grid import Grid, column_letters
 from data.joining.changes import Change
-from engine.model.cohort import Cohort, Component
+from engine.model.cohort import Cohort
+from engine.model.component import Component
 
 _FIRST_STUDENTS, _TOP_ROWS, _TOP_COLUMNS = 4, 20, 60
 
@@ -18,29 +20,32 @@ def cohorts_found(cohorts: Sequence[Cohort]) -> Listing:
     return Listing(
         Column("Course", (each.course for each in cohorts)),
         Column("Year", (each.year or None for each in cohorts)),
-        Column("Students", (len(each.ids) for each in cohorts), COUNT),
+        Column("Students", (len(each.students) for each in cohorts), Style.COUNT),
         Column("Components", (joined(each.component_names) for each in cohorts)),
     )
 
 
 def first_students(cohort: Cohort) -> Listing:
     def heading(component: Component) -> str:
-        weight = "" if component.weight is None else f", weight {component.weight:.4g}"
+        weight = "" if component.weight is None else f", weight {as_mark(component.weight)}"
         return f"{component.name} (out of {component.maximum:g}{weight})"
 
     cells = np.where(
         cohort.excused[:_FIRST_STUDENTS], "excused", cohort.scores[:_FIRST_STUDENTS].astype(object)
     )
     return Listing(
-        Column("Student", cohort.student_labels(hidden=False)[:_FIRST_STUDENTS]),
-        *(Column(heading(each), cells[:, column], SCORE) for column, each in enumerate(cohort.components)),
+        Column("Student", cohort.students.labels[:_FIRST_STUDENTS]),
+        *(
+            Column(heading(each), cells[:, column], Style.MARK)
+            for column, each in enumerate(cohort.components)
+        ),
     )
 
 
 def top_of_sheet(grid: Grid) -> Listing:
     rows, columns = range(min(grid.height, _TOP_ROWS)), range(min(len(grid.columns), _TOP_COLUMNS))
     return Listing(
-        Column("Row", (row + 1 for row in rows), COUNT),
+        Column("Row", (row + 1 for row in rows), Style.COUNT),
         *(Column(column_letters(column), [grid.text(row, column) for row in rows]) for column in columns),
     )
 

@@ -2,41 +2,55 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from dashboard.presentation.kit.phrases import formatted
+from dashboard.presentation.kit.rounding import UNDEFINED, Style, rounded, shown
 from data.language.escaping import escape
+from engine.numeric.arrays import Floats
 
 Value = str | int | float | None
 
-TEXT, COUNT, SCORE, FIGURE, SHARE = "", ",d", ".1f", ".2f", ".0%"
-UNDEFINED = "–"
-
 
 class Column:
-    """`style` is a format specification. NaN becomes None; text among numbers stays text."""
+    """NaN becomes None; text among numbers stays text."""
 
-    def __init__(self, heading: str, values: Iterable[Any], style: str = TEXT) -> None:
+    def __init__(self, heading: str, values: Iterable[Any], style: Style = Style.TEXT) -> None:
         self.heading, self.style = heading, style
         plain = values.tolist() if isinstance(values, np.ndarray) else values
         self.values: list[Value] = [None if value != value else value for value in plain]
 
     @property
+    def is_text(self) -> bool:
+        return self.style is Style.TEXT
+
+    @property
     def texts(self) -> list[str]:
-        return [
-            UNDEFINED if value is None else value if isinstance(value, str) else formatted(value, self.style)
-            for value in self.values
-        ]
+        """What is shown in each cell."""
+        return [UNDEFINED if text is None else text for text in self._each(shown)]
+
+    @property
+    def numbers(self) -> list[Value]:
+        """What is shown in each cell, with numbers as numbers, so that they sort."""
+        return self._each(rounded)
+
+    def _each(self, convert: Callable[[float, Style], Any]) -> list[Any]:
+        converted = {
+            value: convert(value, self.style) for value in set(self.values) if isinstance(value, int | float)
+        }
+        return [converted[value] if isinstance(value, int | float) else value for value in self.values]
 
 
 class Listing:
-    """Unlike a data frame's, its headings may repeat: a component can be called "Student"."""
+    """Unlike a data frame's, its headings may repeat: a component can be called "Student".
 
-    def __init__(self, *columns: Column) -> None:
-        self.columns = columns
+    None in the place of a column is passed over.
+    """
+
+    def __init__(self, *columns: Column | None) -> None:
+        self.columns = tuple(filter(None, columns))
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -52,12 +66,19 @@ class Listing:
         return zip(*(column.texts for column in self.columns), strict=True)
 
     def to_csv(self) -> bytes:
+        """The cells as they are shown, for Excel."""
+
+        def cell(value: Value, text: str) -> str:
+            return escape(value) if isinstance(value, str) else "" if value is None else text.replace(",", "")
+
         output = io.StringIO()
-        for row in (self.headings, *self.rows()):
-            csv.writer(output).writerow(escape(cell) if isinstance(cell, str) else cell for cell in row)
+        writer = csv.writer(output)
+        writer.writerow(map(escape, self.headings))
+        writer.writerows(map(cell, *each) for each in zip(self.rows(), self.text_rows(), strict=True))
         return output.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
 
 
-def square(corner: str, names: Iterable[str], values: Any) -> Listing:
+def square(corner: str, names: Iterable[str], values: Floats, style: Style = Style.FIGURE) -> Listing:
+    """A matrix, with the same names down and across."""
     names = list(names)
-    return Listing(Column(corner, names), *(Column(n, values[:, i], FIGURE) for i, n in enumerate(names)))
+    return Listing(Column(corner, names), *(Column(n, values[:, i], style) for i, n in enumerate(names)))

@@ -1,11 +1,14 @@
-"""Every sentence, worded once for page, terminal and report alike. All of it is plain text."""
+"""Turns of phrase that many sentences share. All of it is plain text."""
 
 from collections.abc import Sequence
+
+from engine.model.cohort import Absence
 
 SAMPLE = (
     "Sample data: synthetic students, built to reproduce the category counts and picks published in "
     "Suhirman (2016). No other figure here says anything about real students."
 )
+WHY_NO_SCORE: dict[int, str] = {Absence.EXCUSED: "Excused", Absence.AWAITING_A_MARK: "Awaiting a mark"}
 TOTAL = "Total (unofficial)"
 
 
@@ -23,13 +26,14 @@ def is_or_are(items: Sequence[object]) -> str:
     return "is" if len(items) == 1 else "are"
 
 
-def formatted(number: float, style: str = ".2f") -> str:
-    """As Excel rounds: 0.125 shows as 0.13, and nothing as -0.00."""
-    return format(number * (1 + 1e-12), f"z{style}") if style.startswith(".") else format(number, style)
+def agreeing(number: int, verb: str) -> str:
+    """The verb as it follows that many of something: "1 student changes", "2 students change"."""
+    return f"{verb}s" if number == 1 else verb
 
 
-def degree(value: float) -> str:
-    """Never rounded up to the 0.10 that a clear pick needs, or down to 0."""
-    if 0.095 <= value < 0.1:
-        return f"{min(value, 0.099):.3f}"
-    return formatted(value) if value >= 0.005 else f"{value:.1g}"
+def sentences(*parts: str) -> str:
+    """One paragraph, of those parts that are not empty."""
+    return " ".join(filter(None, parts))
+
+
+NO_YEAR = "No year"

@@ -4,14 +4,15 @@ from collections import defaultdict
 
 import numpy as np
 
-from dashboard.presentation.kit.phrases import counted, joined
+from dashboard.presentation.kit.phrases import agreeing, counted, joined
+from dashboard.presentation.kit.rounding import as_figure
 from engine.domination.selectors import NOT_INDEPENDENT
 from engine.domination.table import Table
 from engine.groups.associations import Association
 from engine.groups.clustering import Condition
 from engine.groups.comparison import ClustererResult, SelectorResult
 
-SELECTORS = {
+WHAT_SELECTORS_MEASURE = {
     "MDDS": "Largest share of rows settled by one other column",
     "Separation": "How well its categories sort students on their other work",
     "TR": "Total roughness: how well the others describe it, on average",
@@ -46,8 +47,9 @@ def where_selectors_agree(table: Table, results: dict[str, SelectorResult]) -> s
             by_pick[result.ranking.pick].append(name)
 
     def verdict(pick: int | None, methods: list[str]) -> str:
-        s = "s" * (len(methods) == 1)
-        return f"{joined(methods)} {f'make{s} no pick' if pick is None else f'pick{s} {table.names[pick]}'}"
+        if pick is None:
+            return f"{joined(methods)} {agreeing(len(methods), 'make')} no pick"
+        return f"{joined(methods)} {agreeing(len(methods), 'pick')} {table.names[pick]}"
 
     verdicts = [verdict(*each) for each in sorted(by_pick.items(), key=lambda each: -len(each[1]))]
     agree = "agree" if len(by_pick) == 1 else "that make a pick agree"
@@ -57,13 +59,15 @@ def where_selectors_agree(table: Table, results: dict[str, SelectorResult]) -> s
 def best_clusterer(results: dict[str, ClustererResult]) -> str:
     purities = {name: result.match.purity for name, result in results.items() if result.match}
     if purities:
-        return f"Closest to the known classes: {_best(purities)} (purity {max(purities.values()):.2f})."
+        return (
+            f"Closest to the known classes: {_best(purities)} (purity {as_figure(max(purities.values()))})."
+        )
     widths = {name: result.silhouette for name, result in results.items() if not np.isnan(result.silhouette)}
     if not widths:
         return "There are too few different rows to compare clusters."
     widest = max(widths.values())
     caution = " That is low: the groups shade into one another." if widest < 0.25 else ""
-    return f"The most distinct clusters: {_best(widths)} (silhouette {widest:.2f}).{caution}"
+    return f"The most distinct clusters: {_best(widths)} (silhouette {as_figure(widest)}).{caution}"
 
 
 def _best(figures: dict[str, float]) -> str:
@@ -81,4 +85,4 @@ def rules_found(count: int, shown: int) -> str:
     if not count:
         return "No rule between categories stands out from chance."
     surest = f" These are the {shown} surest." if count > shown else ""
-    return f"{counted(count, 'rule')} stand{'s' * (count == 1)} out from chance.{surest}"
+    return f"{counted(count, 'rule')} {agreeing(count, 'stand')} out from chance.{surest}"

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from dashboard.presentation.kit.listing import COUNT, FIGURE, SCORE, SHARE, Column, Listing, square
+from dashboard.presentation.kit.listing import Column, Listing, square
 from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.kit.rounding import Style, as_figure
 from dashboard.presentation.methods import method_sentences
+from engine.domination.selectors import SEPARATION
 from engine.domination.table import Table
 from engine.groups.associations import Association
 from engine.groups.classification import Classification
 from engine.groups.comparison import ClustererResult, SelectorResult, mutual_agreement
 from engine.groups.quality import ClassMatch
-from engine.warning.decision_tree import EarlyWarning
 
 RULES_SHOWN = 25
 _RANKS_SHOWN = 6
@@ -20,9 +21,9 @@ def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
     def pick(result: SelectorResult) -> str | None:
         ranking = result.ranking
         ties = [table.names[each] for each in ranking.tied_with]
-        how = "close behind:" if result is results.get("Separation") else "tied with"
+        how = "close behind:" if result is results.get(SEPARATION) else "tied with"
         beside = f" ({how} {joined(ties, most=3)})"
-        return None if ranking.pick is None else table.names[ranking.pick] + beside * bool(ties)
+        return None if ranking.pick is None else table.names[ranking.pick] + (beside if ties else "")
 
     def order(result: SelectorResult) -> str | None:
         if (
@@ -31,14 +32,14 @@ def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
         ):
             return None
         best = result.ranking.order[:_RANKS_SHOWN]
-        ranked = ", ".join(f"{table.names[each]} {round(result.ranking.values[each], 2):g}" for each in best)
-        return ranked + ", …" * (len(result.ranking.order) > len(best))
+        ranked = ", ".join(f"{table.names[each]} {as_figure(result.ranking.values[each])}" for each in best)
+        return f"{ranked}, …" if len(result.ranking.order) > len(best) else ranked
 
     return Listing(
         Column("Method", results),
         Column("Pick", map(pick, results.values())),
         Column("Ranking, best first", map(order, results.values())),
-        Column("Time (ms)", (1000 * result.seconds for result in results.values()), SCORE),
+        Column("Time (ms)", (1000 * result.seconds for result in results.values()), Style.AVERAGE),
         *_against_classes(result.match for result in results.values())[:2],
     )
 
@@ -46,9 +47,9 @@ def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
 def clusterers(results: dict[str, ClustererResult]) -> Listing:
     return Listing(
         Column("Method", results),
-        Column("Clusters", (len(result.clustering) for result in results.values()), COUNT),
-        Column("Smallest", (int(result.clustering.sizes.min()) for result in results.values()), COUNT),
-        Column("Silhouette", (result.silhouette for result in results.values()), FIGURE),
+        Column("Clusters", (len(result.clustering) for result in results.values()), Style.COUNT),
+        Column("Smallest", (int(result.clustering.sizes.min()) for result in results.values()), Style.COUNT),
+        Column("Silhouette", (result.silhouette for result in results.values()), Style.FIGURE),
         *_against_classes(result.match for result in results.values()),
     )
 
@@ -62,7 +63,8 @@ def _against_classes(matches: Iterable[ClassMatch | None]) -> list[Column]:
         "Adjusted Rand": "adjusted_rand",
     }
     columns = [
-        Column(name, (m and getattr(m, field) for m in matches), FIGURE) for name, field in measures.items()
+        Column(name, (m and getattr(m, field) for m in matches), Style.FIGURE)
+        for name, field in measures.items()
     ]
     return columns if any(matches) else []
 
@@ -89,7 +91,7 @@ def classifications(results: list[Classification]) -> Listing:
             ),
         ),
         *(
-            Column(name, (getattr(each, field) for each in results), ".3f")
+            Column(name, (getattr(each, field) for each in results), Style.FINE_FIGURE)
             for name, field in measures.items()
         ),
     )
@@ -99,16 +101,7 @@ def associations(table: Table, rules: list[Association]) -> Listing:
     return Listing(
         Column("Rule", (method_sentences.association(table, rule) for rule in rules)),
         Column("Holds for", (f"{rule.students:,} of {rule.covered:,}" for rule in rules)),
-        Column("Support", (rule.support for rule in rules), SHARE),
-        Column("Confidence", (rule.confidence for rule in rules), SHARE),
-        Column("Lift", (rule.lift for rule in rules), SCORE),
-    )
-
-
-def warning_against_a_guess(warning: EarlyWarning) -> Listing:
-    return Listing(
-        Column("Method", ["The tree", "Flagging everyone"]),
-        Column("Precision", [warning.precision, warning.tree.risk], SHARE),
-        Column("Recall", [warning.recall, 1], SHARE),
-        Column("AUC", [warning.auc, 0.5], FIGURE),
+        Column("Support", (rule.support for rule in rules), Style.SHARE),
+        Column("Confidence", (rule.confidence for rule in rules), Style.SHARE),
+        Column("Lift", (rule.lift for rule in rules), Style.AVERAGE),
     )

@@ -12,12 +12,15 @@ from dashboard.presentation.kit.plotting import (
     height_for,
     line_at,
     literal,
-    literals,
     named_axis,
 )
+from dashboard.presentation.kit.rounding import as_mark, as_share, rounded
+from dashboard.presentation.results.result_tables import FIVE_NUMBERS
 from engine.domination.analysis import Analysis
+from engine.domination.table import TableRows
 from engine.model.binning import Binning, comparable
-from engine.numeric.arrays import Floats, Ints
+from engine.model.identity import name_key
+from engine.numeric.arrays import Floats
 from engine.results.statistics import Statistics
 from engine.results.totals import Totals
 
@@ -29,14 +32,17 @@ def scatter_type(points: int) -> str:
 
 
 def _boxes(each: Sequence[Statistics], positions: Sequence[float], colour: str, *, axis: str = "y") -> Trace:
-    """Whiskers reach the lowest and highest score."""
+    """A box for each set of scores, with whiskers to the lowest and the highest."""
     drawn = [(s.five_numbers, at) for s, at in zip(each, positions, strict=True) if len(s.scores)]
-    parts = ("lowerfence", "q1", "median", "q3", "upperfence")
+    parts = zip(("lowerfence", "q1", "median", "q3", "upperfence"), FIVE_NUMBERS.values(), strict=True)
     return {
         "type": "box",
         "orientation": "h" if axis == "y" else "v",
         axis: [at for _, at in drawn],
-        **{part: [round(numbers[n], 1) for numbers, _ in drawn] for n, part in enumerate(parts)},
+        **{
+            part: [rounded(numbers[n], style) for numbers, _ in drawn]
+            for n, (part, style) in enumerate(parts)
+        },
         "marker": {"color": colour},
         "line": {"width": 1.5},
         "hoverinfo": "x" if axis == "y" else "y",
@@ -54,7 +60,7 @@ def distributions(each: Sequence[Statistics], names: Sequence[str], pass_mark: f
 
 
 def histogram(scores: Floats, binning: Binning, *, rounded: bool, baseline: Binning | None = None) -> Figure:
-    """Bars are coloured by category. The baseline's cuts, if given, are drawn dashed beside its own."""
+    """The scores as bars, coloured by category. The baseline's cuts, if given, are drawn dashed."""
     known = comparable(scores[~np.isnan(scores)], rounded=rounded)
     width = 1 if baseline or len(known) > 500 else 2
     bins, codes = (known // width).astype(int), binning.codes(known)
@@ -84,16 +90,19 @@ def histogram(scores: Floats, binning: Binning, *, rounded: bool, baseline: Binn
     )
 
 
-def scatter(analysis: Analysis, rows: Ints, first: int, second: int, *, hidden: bool) -> Figure:
-    values, labels = analysis.scores.values[rows], analysis.student_labels(hidden=hidden)
+def scatter(analysis: Analysis, rows: TableRows, first: int, second: int) -> Figure:
+    values, labels = analysis.scores.values[rows], analysis.student_labels
     points = {
         "type": scatter_type(len(values)),
         "mode": "markers",
         "x": values[:, first],
         "y": values[:, second],
         "marker": {"color": ACCENT, "opacity": 0.6, "size": 8 if len(values) < 300 else 5},
-        "hovertext": literals(labels[row] for row in rows),
-        "hovertemplate": "%{hovertext}<br>%{x:.1f} and %{y:.1f}<extra></extra>",
+        "hovertext": [
+            f"{literal(labels[row])}<br>{as_mark(x)} and {as_mark(y)}"
+            for row, (x, y) in zip(rows, values[:, [first, second]].tolist(), strict=True)
+        ],
+        "hoverinfo": "text",
     }
     x, y = ({"title": literal(analysis.table.names[each]), "showgrid": True} for each in (first, second))
     return figure([points], height=380, xaxis=x, yaxis=y)
@@ -101,13 +110,14 @@ def scatter(analysis: Analysis, rows: Ints, first: int, second: int, *, hidden: 
 
 def weights(names: Sequence[str], totals: Totals) -> Figure:
     intended = "Intended" if totals.weights_stated else "Equal (none stated)"
-    bars = {"type": "bar", "orientation": "h", "texttemplate": "%{x:.0%}", "textposition": "outside"}
+    bars = {"type": "bar", "orientation": "h", "textposition": "outside"}
     return figure(
         [
             {
                 **bars,
                 "name": name,
                 "x": values,
+                "text": list(map(as_share, values)),
                 "marker": {"color": colour},
                 "hoverinfo": "skip",
                 "cliponaxis": False,
@@ -126,11 +136,11 @@ def weights(names: Sequence[str], totals: Totals) -> Figure:
 
 def years(by_year: dict[str, list[Statistics]], names: Sequence[str]) -> Figure:
     """A box for each component and year, earliest on the left. A component that a year lacks leaves a gap."""
-    place = {name.casefold(): n for n, name in enumerate(names)}
+    place = {name_key(name): n for n, name in enumerate(names)}
     traces = []
     for number, (year, each) in enumerate(by_year.items()):
-        shown = [s for s in each if s.name is not None and s.name.casefold() in place]
-        positions = [place[str(s.name).casefold()] for s in shown]
+        shown = [s for s in each if s.name is not None and name_key(s.name) in place]
+        positions = [place[name_key(str(s.name))] for s in shown]
         traces.append(
             _boxes(shown, positions, GROUPS[number % len(GROUPS)], axis="x") | {"name": literal(year)}
         )

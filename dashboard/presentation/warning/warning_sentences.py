@@ -4,6 +4,7 @@ import numpy as np
 
 from dashboard.presentation.groups.group_sentences import score_range
 from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.rounding import as_figure, as_share
 from engine.warning.decision_tree import ABSENT, EarlyWarning, Leaf, Range
 
 MEASURES = (
@@ -17,17 +18,20 @@ CAUTION = "A flag is a reason to get in touch, never a verdict on a student."
 def verdict(warning: EarlyWarning) -> str:
     if not warning.beats_a_guess:
         return (
-            f"The tree does no better than a guess (AUC {warning.auc:.2f}, against 0.50), "
+            f"The tree does no better than a guess (AUC {as_figure(warning.auc)}, against 0.50), "
             "so it flags nobody. Try again when more components are known."
         )
     if np.isnan(warning.precision):
         return (
-            f"The tree ranks students better than a guess (AUC {warning.auc:.2f}), but no group stands out."
+            f"The tree ranks students better than a guess (AUC "
+            f"{as_figure(warning.auc)}), but no group stands out."
         )
     return (
-        f"Tested on students it had not seen, the tree finds {warning.recall:.0%} of those who struggled. "
-        f"Of those it flags, {warning.precision:.0%} did struggle, against {warning.tree.risk:.0%} of "
-        f"the cohort (AUC {warning.auc:.2f})."
+        f"Tested on students it had not seen, "
+        f"the tree finds {as_share(warning.recall)} of those who struggled. "
+        f"Of those it flags, {as_share(warning.precision)} did struggle, "
+        f"against {as_share(warning.tree.risk)} of "
+        f"the cohort (AUC {as_figure(warning.auc)})."
     )
 
 
@@ -47,7 +51,7 @@ def leaf_sentence(leaf: Leaf) -> str:
     node = leaf.node
     return (
         f"With {conditions(leaf)}: {node.struggled:,} of {counted(node.students, 'student')} "
-        f"struggled ({node.risk:.0%}).{' Flagged.' * leaf.flagged}"
+        f"struggled ({as_share(node.risk)}).{' Flagged.' if leaf.flagged else ''}"
     )
 
 

@@ -1,6 +1,6 @@
 """The settings in force, and what changing them does."""
 
-from dashboard.presentation.kit.phrases import counted, joined
+from dashboard.presentation.kit.phrases import agreeing, counted, joined, sentences
 from engine.domination.analysis import Analysis
 from engine.domination.scenario import SHIFTS, MovedCut, Moves, answer_of
 from engine.model.binning import Binning
@@ -13,7 +13,7 @@ ABSENT_SCORES = {
 }
 
 
-def cuts(binning: Binning) -> str:
+def cuts_in_words(binning: Binning) -> str:
     return ", ".join(f"{cut:g}" for cut in binning.cuts)
 
 
@@ -22,15 +22,35 @@ def categories(binning: Binning) -> str:
     return ", ".join([f"{name} ({span})" for name, span in named] or binning.ranges)
 
 
-def in_force(settings: Settings) -> list[str]:
+def describe_settings(settings: Settings) -> list[str]:
     found = [f"Categories: {categories(settings.binning)}. A category starts at its cut."]
     found += [f"In {name}: {categories(binning)}." for name, binning in settings.overrides]
-    found += ["Scores are rounded first, halves up."] * settings.round_scores
+    if settings.round_scores:
+        found.append("Scores are rounded first, halves up.")
     found += [
         f"Absent scores: {ABSENT_SCORES[settings.missing].lower()}.",
         f"Pass mark: {settings.pass_mark:g}.",
     ]
     return found
+
+
+def settings_changed(old: Settings, new: Settings) -> str:
+    """What is said of the new settings, and was not of the old."""
+    found = [line for line in describe_settings(new) if line not in describe_settings(old)]
+    return " ".join(found) or "Rounding, a component's own cuts, or which components take part."
+
+
+def beyond_the_cuts(settings: Settings) -> str:
+    """A reminder of whatever else is in force, and would be easy to forget."""
+    own = joined([name for name, _ in settings.overrides], most=3)
+    return sentences(
+        f"Other cuts for {own}." if own else "",
+        "Scores are rounded." if settings.round_scores else "",
+        f"Absent scores: {ABSENT_SCORES[settings.missing].lower()}."
+        if settings.missing is not Missing.CATEGORY
+        else "",
+        f"Left out: {joined(settings.excluded, most=3)}." if settings.excluded else "",
+    )
 
 
 def what_changes(baseline: Analysis, scenario: Analysis, moves: Moves) -> str:
@@ -42,8 +62,8 @@ def what_changes(baseline: Analysis, scenario: Analysis, moves: Moves) -> str:
         found.append(f"The evidence goes from {baseline.evidence.strength} to {scenario.evidence.strength}.")
     found.append(_change("best separator", old.best_separator, new.best_separator))
     category, cluster = int(moves.changed_category.any(axis=1).sum()), int(moves.changed_cluster.sum())
-    moved = f"{counted(category, 'student')} change{'s' * (category == 1)} category"
-    return " ".join([*found, f"{moved}, and {cluster:,} change{'s' * (cluster == 1)} cluster."])
+    moved = f"{counted(category, 'student')} {agreeing(category, 'change')} category"
+    return " ".join([*found, f"{moved}, and {cluster:,} {agreeing(cluster, 'change')} cluster."])
 
 
 def _change(what: str, old: str | None, new: str | None) -> str:

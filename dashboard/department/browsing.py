@@ -1,0 +1,78 @@
+"""Seeing what is there."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from dashboard.department.desk import CohortRef, Desk, Shelf, by_shelf
+from dashboard.presentation.keeping import saving_sentences
+from data.workspace.database import damaged_copies
+from data.workspace.ledger import damaged_cohorts
+from data.workspace.stored_values import Event
+from engine.model.cohort import Cohort, cohort_key
+from engine.model.course import courses_by_name
+from engine.model.identity import name_key
+
+
+def own_cohorts(desk: Desk) -> list[CohortRef]:
+    """The saved cohorts, in the order in which they were added, and then those opened without saving."""
+    saved = _on_shelf(desk, Shelf.SAVED) if desk.saved else []
+    unsaved = _on_shelf(desk, Shelf.UNSAVED)
+    taken = {ref.key for ref in saved} if unsaved else set()
+    return saved + [
+        replace(ref, year=f"{ref.year} (not saved)") if ref.key in taken else ref for ref in unsaved
+    ]
+
+
+def sample(desk: Desk) -> list[CohortRef]:
+    return _on_shelf(desk, Shelf.SAMPLE)
+
+
+def _on_shelf(desk: Desk, shelf: Shelf) -> list[CohortRef]:
+    with desk.workspace(shelf).reading() as ledger:
+        return [CohortRef(shelf, entry, entry.year) for entry in ledger.entries.all().values()]
+
+
+def matching(desk: Desk, refs: Iterable[CohortRef], course: str, year: str) -> list[CohortRef]:
+    """Those of this course, under any name that it has had, and of this year. Empty text matches all."""
+    with desk.home.reading() as ledger:
+        known = courses_by_name(ledger.courses.all().values()).get(name_key(course))
+    wanted = cohort_key(known.name if known else course, year)
+    return [
+        ref for ref in refs if wanted.course in ("", ref.key.course) and wanted.year in ("", ref.key.year)
+    ]
+
+
+def load(desk: Desk, refs: Iterable[CohortRef], *, hide_names: bool = False) -> list[Cohort]:
+    """The cohorts, in the order given. With `hide_names`, nothing in them says who a student is."""
+    refs, found = list(refs), {}
+    for shelf, own in by_shelf(refs).items():
+        with desk.workspace(shelf).reading() as ledger:
+            for ref in own:
+                ref.check_against(ledger)
+                cohort = ledger.cohort(ref.entry)
+                found[ref] = cohort if ref.year == cohort.year else replace(cohort, year=ref.year)
+    if hide_names:
+        secret = desk.home.label_secret()
+        return [found[ref].anonymised(secret) for ref in refs]
+    return [found[ref] for ref in refs]
+
+
+def neutral_labels(desk: Desk, cohort: Cohort) -> list[str]:
+    """What each student is called with names hidden, whether or not they are now."""
+    return cohort.neutral_labels(desk.home.label_secret())
+
+
+def history(desk: Desk) -> list[Event]:
+    """Every change to the workspace, the latest first."""
+    with desk.home.reading() as ledger:
+        return sorted(ledger.events.all().values(), key=lambda event: event.when)[::-1]
+
+
+def damage(desk: Desk, refs: Iterable[CohortRef]) -> list[str]:
+    """Sentences about any damage to these cohorts or to the workspace file."""
+    found = []
+    if titles := [ref.title for ref in refs if ref.is_damaged]:
+        found.append(damaged_cohorts(titles))
+    if desk.saved and desk.saved.path and (copies := damaged_copies(desk.saved.path)):
+        found.append(saving_sentences.repaired(copies))
+    return found

@@ -1,0 +1,119 @@
+"""Renaming and deleting cohorts. No mark is ever edited."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+
+from dashboard.department import choosing
+from dashboard.department.desk import CohortRef, Desk, Shelf, by_shelf
+from dashboard.department.importing import check_named
+from dashboard.presentation.keeping import saving_sentences
+from data.language.text import tidy
+from data.workspace.database import damaged_copies
+from data.workspace.ledger import Ledger
+from data.workspace.store import Workspace
+from data.workspace.stored_values import Deed, Entry
+from data.workspace.summary_cache import SummaryCache
+from engine.model.component import Component
+from engine.model.course import Course
+from engine.model.errors import InputError
+from engine.model.identity import name_key
+
+
+def edit(
+    desk: Desk,
+    ref: CohortRef,
+    *,
+    course: str | None = None,
+    year: str | None = None,
+    components: Iterable[Component] = (),
+    other_years: Sequence[CohortRef] = (),
+) -> None:
+    """Change what a cohort is called, and put these components in the place of those with their IDs.
+
+    A new name for the course is given to `other_years` too.
+    """
+    name, by_id = tidy(ref.course if course is None else course), {each.id: each for each in components}
+    if not name:
+        raise InputError("The course needs a name.")
+    renamed: dict[str, str] = {}
+    refs = [ref, *other_years] if name != ref.course else [ref]
+    for shelf, own in by_shelf(refs).items():
+        with desk.workspace(shelf).changing() as ledger:
+            for each in own:
+                each.check_against(ledger)
+            target = _course_called(ledger, name, [each.entry for each in own])
+            for each in own:
+                old = ledger.cohort(each.entry)
+                new = replace(old, course=target.name)
+                if each == ref:
+                    parts = tuple(by_id.get(part.id, part) for part in old.components)
+                    new = replace(new, year=old.year if year is None else tidy(year), components=parts)
+                    renamed = {
+                        a.name: b.name for a, b in zip(old.components, parts, strict=True) if a.name != b.name
+                    }
+                    target = target.remembering(renamed)
+                if shelf is Shelf.SAVED:
+                    check_named(new)
+                if new.revision != old.revision:
+                    ledger.put_cohort(new, target)
+                    desk.record(ledger, Deed.EDITED, old.title, saving_sentences.edits(old, new))
+            _check_names_differ(ledger)
+            ledger.forget_empty_courses()
+    if renamed:
+        choosing.follow_renamings(desk, renamed)
+
+
+def _course_called(ledger: Ledger, name: str, moving: list[Entry]) -> Course:
+    """The course that these cohorts belong to once their course has this name."""
+    courses, entries = ledger.courses.all(), ledger.entries.all().values()
+    own = courses[moving[0].course_id]
+    all_move = all(entry in moving for entry in entries if entry.course_id == own.id)
+    existing = next((each for each in courses.values() if name_key(each.name) == name_key(name)), None)
+    if existing in (None, own) and all_move:
+        return own.renamed(name)
+    if existing is None:
+        return Course(name, renamings=own.renamings)
+    if all_move:
+        return replace(existing, other_names=(*existing.other_names, own.name, *own.other_names))
+    return existing
+
+
+def _check_names_differ(ledger: Ledger) -> None:
+    seen = set()
+    for entry in ledger.entries.all().values():
+        if entry.key in seen:
+            raise InputError(f"There is already a cohort called {entry.title}. Nothing was changed.")
+        seen.add(entry.key)
+
+
+def delete(desk: Desk, refs: Sequence[CohortRef]) -> None:
+    """Remove exactly these cohorts for good, or none if any is no longer as the user saw it."""
+    shelves = by_shelf(refs)
+    with ExitStack() as transactions:
+        # The saved workspace is entered last, so that it is committed first.
+        for shelf, own in reversed(shelves.items()):
+            ledger = transactions.enter_context(desk.workspace(shelf).changing())
+            for ref in own:
+                ref.check_against(ledger)
+                ledger.remove_cohort(ref.id)
+                desk.record(ledger, Deed.DELETED, ref.title)
+            ledger.forget_empty_courses()
+    if Shelf.SAVED in shelves:
+        leave_no_trace(desk.workspace(Shelf.SAVED))
+
+
+def leave_no_trace(workspace: Workspace) -> None:
+    """Clear away what deleted cohorts may have left in and beside the file."""
+    workspace.compact()
+    if workspace.path:
+        SummaryCache(workspace.path).clear()
+
+
+def discard_damaged_copies(desk: Desk) -> None:
+    path = desk.workspace(Shelf.SAVED).path
+    for copy in damaged_copies(path) if path else ():
+        try:
+            copy.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{copy} cannot be deleted: {error.strerror}.") from error

@@ -1,0 +1,110 @@
+"""Bringing cohorts in: saving them, or opening them without saving."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dashboard.department.desk import Desk, Shelf
+from dashboard.presentation.keeping import saving_sentences
+from data import limits
+from data.joining.changes import Change as Change
+from data.joining.changes import plan_change
+from data.workspace.ledger import Ledger
+from data.workspace.stored_values import Deed
+from engine.model.cohort import Cohort, CohortKey, cohort_key
+from engine.model.course import Course, courses_by_name
+from engine.model.errors import InputError
+from engine.model.identity import CohortId, Revision, new_id
+
+
+class NeedsAgreementError(InputError):
+    def __init__(self, changes: list[Change]) -> None:
+        super().__init__("This would overwrite saved scores, so nothing was saved.")
+        self.changes = changes
+
+
+def plan(desk: Desk, cohorts: Sequence[Cohort], *, swap: bool = False) -> list[Change]:
+    """What saving each cohort would do. With `swap`, a saved one gives way whole."""
+    with desk.home.reading() as ledger:
+        return [change for change, _ in _plan(ledger, cohorts, swap)]
+
+
+def save(
+    desk: Desk,
+    cohorts: Sequence[Cohort],
+    *,
+    overwrite: bool = False,
+    swap: bool = False,
+    as_planned: Sequence[Change] | None = None,
+) -> list[Change]:
+    """The changes made, which are all of them or none. `as_planned` is what the user saw and agreed to."""
+    for cohort in cohorts:
+        check_named(cohort)
+    with desk.workspace(Shelf.SAVED).changing() as ledger:
+        planned = _plan(ledger, cohorts, swap)
+        changes = [change for change, _ in planned]
+        if as_planned is not None and _revisions(as_planned) != _revisions(changes):
+            raise InputError(
+                "The saved scores were changed from elsewhere meanwhile. Look again; nothing was saved."
+            )
+        if not overwrite and any(change.overwrites for change in changes):
+            raise NeedsAgreementError(changes)
+        for change, course in planned:
+            if not change.changes_nothing:
+                ledger.put_cohort(change.result, course)
+                deed = Deed.REPLACED if change.swapped else Deed.UPDATED if change.stored else Deed.ADDED
+                desk.record(ledger, deed, change.result.title, saving_sentences.extent(change))
+        limits.check(len(ledger.entries.all()), limits.COHORTS, "cohorts in the workspace")
+    with desk.unsaved.changing() as ledger:
+        for cohort in cohorts:
+            ledger.remove_cohort(cohort.id)
+        ledger.forget_empty_courses()
+    return changes
+
+
+def open_unsaved(desk: Desk, cohorts: Sequence[Cohort]) -> list[CohortId]:
+    """Where the cohorts now are, each in the place of any unsaved one of its name. Nothing saved changes."""
+    with desk.home.reading() as ledger:
+        courses = courses_by_name(ledger.courses.all().values())
+    opened = []
+    with desk.unsaved.changing() as ledger:
+        courses = courses_by_name(ledger.courses.all().values()) | courses
+        places = {entry.key: entry.id for entry in ledger.entries.all().values()}
+        for cohort in cohorts:
+            course = courses.setdefault(cohort.key.course, Course(cohort.course))
+            new = plan_change(None, cohort, course).result
+            entry = ledger.put_cohort(replace(new, id=places.setdefault(new.key, CohortId(new_id()))), course)
+            desk.record(ledger, Deed.ADDED, entry.title, saving_sentences.contents(new))
+            opened.append(entry.id)
+    return opened
+
+
+def check_named(cohort: Cohort) -> None:
+    if not (cohort.course and cohort.year):
+        lacking = "year" if cohort.course else "course"
+        raise InputError(f"Saving needs a course and a year, and {cohort.title} has no {lacking}.")
+
+
+def _plan(ledger: Ledger, cohorts: Sequence[Cohort], swap: bool) -> list[tuple[Change, Course]]:
+    """Each change with its course. A course or year that is already there keeps its spelling."""
+    entries = {entry.key: entry for entry in ledger.entries.all().values()}
+    courses = courses_by_name(ledger.courses.all().values())
+    years = {key.year: entry.year for key, entry in entries.items()}
+    planned: dict[CohortKey, tuple[Change, Course]] = {}
+    for cohort in cohorts:
+        course = courses.setdefault(cohort.key.course, Course(cohort.course))
+        year = years.setdefault(cohort.key.year, cohort.year)
+        key = cohort_key(course.name, year)
+        if key in planned:
+            raise InputError(
+                f"{cohort.title} is {planned[key][0].result.title} under another name. "
+                f"Save them one at a time."
+            )
+        entry = entries.get(key)
+        stored = ledger.cohort(entry) if entry and entry.revision else None
+        new = replace(cohort, year=year, id=entry.id if entry else CohortId(new_id()))
+        planned[key] = plan_change(stored, new, course, swap=swap), course
+    return list(planned.values())
+
+
+def _revisions(changes: Sequence[Change]) -> list[Revision | None]:
+    return [change.stored.revision if change.stored else None for change in changes]

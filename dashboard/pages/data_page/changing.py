@@ -1,0 +1,97 @@
+"""Renaming, exporting, saving or deleting the chosen cohort."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard.department import editing
+from dashboard.department.desk import Shelf
+from dashboard.department.typed_input import as_typed, typed_number
+from dashboard.pages.data_page import loaded, saving
+from dashboard.pages.kit import show
+from dashboard.pages.state.screen import SCOPE_LABELS, Scope, Screen
+from dashboard.pages.state.visit import entered, kept
+from dashboard.presentation.keeping.saving_sentences import contents
+from data.language.text import tidy
+from engine.model.cohort import Cohort
+from engine.model.component import Component
+
+_NAME, _WEIGHT, _TAKES_PART, _MAXIMUM = "name", "weight", "takes part", "maximum"
+
+
+def view(screen: Screen) -> None:
+    ref, cohort = screen.chosen, screen.cohort()
+    seen = f"{ref.id} {ref.entry.revision}"
+    st.header("Change a cohort", anchor=False)
+    show.note(f"{ref.title}: {contents(cohort)}.", "strong")
+    st.caption(
+        "Choose another in the sidebar. To add or replace scores, upload them under its course and year."
+    )
+    _edit(screen, cohort, seen)
+    details, buttons = st.container(), st.container(horizontal=True)
+    if ref.shelf is Shelf.UNSAVED and not screen.visit.hide_names:
+        saving.offer(screen, [replace(cohort, year=ref.entry.year)], details, buttons)
+    with buttons:
+        loaded.export_button(screen, "Export this cohort", [ref])
+        with st.popover("Delete", key=f"deleting {seen}"):
+            scope = st.radio(
+                "What to delete",
+                Scope,
+                format_func=SCOPE_LABELS.__getitem__,
+                **kept(f"what {seen}", Scope.COHORT),
+            )
+            loaded.confirm_deleting(screen, screen.own if scope is Scope.EVERYTHING else screen.within(scope))
+
+
+def _edit(screen: Screen, cohort: Cohort, seen: str) -> None:
+    ref = screen.chosen
+    course, year, every_year, table = (f"{part} {seen}" for part in ("name", "year", "every year", "parts"))
+
+    def apply() -> str:
+        edits = entered(table)["edited_rows"]
+        components = [_as_edited(cohort.components[int(row)], edit) for row, edit in edits.items()]
+        others = [each for each in screen.years_of(ref) if each != ref] if entered(every_year) else []
+        editing.edit(
+            screen.desk,
+            ref,
+            course=entered(course),
+            year=entered(year),
+            components=components,
+            other_years=others,
+        )
+        return "The changes were applied."
+
+    with st.form(f"edit {seen}"):
+        left, right = st.columns(2)
+        left.text_input("Course name", ref.course, key=course)
+        right.text_input("Year name", ref.entry.year, key=year)
+        st.checkbox("Rename the course in its other years too", value=True, key=every_year)
+        _components(cohort, table)
+        st.form_submit_button("Apply changes", on_click=screen.visit.action(apply))
+
+
+def _components(cohort: Cohort, key: str) -> None:
+    frame = pd.DataFrame(
+        {
+            _NAME: cohort.component_names,
+            _WEIGHT: [as_typed(each.weight) for each in cohort.components],
+            _TAKES_PART: [not each.switched_off for each in cohort.components],
+            _MAXIMUM: [as_typed(each.maximum) for each in cohort.components],
+        }
+    )
+    headings = {_NAME: "Component", _WEIGHT: "Weight", _TAKES_PART: "Takes part", _MAXIMUM: "Was out of"}
+    st.data_editor(
+        frame, column_config=dict(headings), disabled=[_MAXIMUM], hide_index=True, placeholder="", key=key
+    )
+    st.caption("Double-click a cell to change it. Untick a component that is still being marked.")
+
+
+def _as_edited(component: Component, edit: dict[str, Any]) -> Component:
+    weight = typed_number(edit[_WEIGHT] or "", "A weight") if _WEIGHT in edit else component.weight
+    return replace(
+        component.renamed(tidy(edit.get(_NAME, component.name) or "")),
+        weight=weight,
+        switched_off=not edit.get(_TAKES_PART, not component.switched_off),
+    )

@@ -1,0 +1,64 @@
+"""Downloads that have no URL: the file is made after the click, and sent to that one tab.
+
+Streamlit's own are made from the choices before the click, are told apart by a sample of their bytes, and
+wait at an address that answers anybody.
+"""
+
+import base64
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from dashboard.department import exporting
+from dashboard.department.exporting import Download
+from dashboard.pages.kit import show
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import Visit, current_visit, problems_told_to
+from dashboard.presentation.kit.listing import Listing
+from data import limits
+from engine.model.errors import InputError
+from engine.model.identity import new_id
+
+_LARGEST = 140 * limits.MEGABYTE  # What fits in one message to the browser.
+_SAVE = """export default ({data}) => {
+    if ((window.mddsDelivered ??= new Set()).has(data.id)) return;
+    window.mddsDelivered.add(data.id);
+    const text = atob(data.content), bytes = new Uint8Array(text.length);
+    for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([bytes], {type: "application/octet-stream"}));
+    link.download = data.name;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+}"""
+
+
+def download_button(label: str, make: Callable[[], Download], *, key: str, disabled: bool = False) -> None:
+    """`key` must not change with the choices that the file depends on, or a quick click would be lost."""
+    visit = current_visit()
+    asked = partial(setattr, visit, "wanted_download", key)
+    st.button(label, key=f"download {key}", icon=":material/download:", on_click=asked, disabled=disabled)
+    if visit.wanted_download == key and not disabled:
+        with problems_told_to(partial(show.note, kind="problem")), st.spinner("Making the file…"):
+            file = make()
+            if len(file.content) > _LARGEST:
+                raise InputError("That file is too large to download here. Make it with the mdds command.")
+            visit.delivery = file
+        visit.wanted_download = None
+
+
+def list_with_download(screen: Screen, listing: Listing, what: str, *, empty: str = "Nobody.") -> None:
+    """A long table about the chosen cohort. `what` goes into the file's name."""
+    show.long_table(listing, empty=empty)
+    if len(listing):
+        name = exporting.file_name([screen.chosen], f"{what}.csv")
+        download_button("Download this list", lambda: Download(name, listing.to_csv()), key=what)
+
+
+def deliver(visit: Visit) -> None:
+    """Hand the browser whatever file this redraw made."""
+    if file := visit.delivery:
+        data = {"id": new_id(), "name": file.name, "content": base64.b64encode(file.content).decode()}
+        st.components.v2.component("download", js=_SAVE)(key="delivery", data=data, height=1)
+    visit.wanted_download = visit.delivery = None

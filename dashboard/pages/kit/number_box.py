@@ -1,0 +1,38 @@
+"""A box for a number. Streamlit's own reads a typed 33,3 as 333, and an emptied box as its lowest value."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from dashboard.department.typed_input import as_typed, typed_number
+from dashboard.pages.state.visit import bound, current_visit
+from engine.model.errors import InputError
+
+
+def number_box(
+    label: str,
+    value: float | None,
+    store: Callable[[Any], object],
+    *,
+    key: str,
+    may_be_empty: bool = False,
+    **look: Any,
+) -> None:
+    """What is no number is refused with a message, and the box goes back to `value`."""
+
+    def read(text: str) -> None:
+        number = typed_number(text, f"“{label}”")
+        if number is None and not may_be_empty:
+            raise InputError(f"“{label}” needs a number, so it stays at {as_typed(value)}.")
+        store(number)
+
+    st.text_input(label, **bound(key, as_typed(value), read), **look)
+
+
+def kept_number(label: str, default: float, *, key: str, **look: Any) -> float:
+    choices = current_visit().kept
+    number: float = choices.get(key, default)
+    number_box(label, number, partial(choices.__setitem__, key), key=key, **look)
+    return number

@@ -1,0 +1,34 @@
+"""The history of changes to the workspace."""
+
+from collections.abc import Sequence
+
+from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.phrases import sentences
+from data.workspace.stored_values import Deed, Event
+
+_DEEDS = {
+    Deed.ADDED: "Added",
+    Deed.UPDATED: "Updated",
+    Deed.REPLACED: "Replaced",
+    Deed.EDITED: "Edited",
+    Deed.DELETED: "Deleted",
+    Deed.CHOSE_SETTINGS: "Changed the settings",
+    Deed.SAVED_SCENARIO: "Saved the scenario",
+    Deed.DELETED_SCENARIO: "Deleted the scenario",
+    Deed.RESTORED: "Restored the backup",
+    Deed.UPGRADED: "Upgraded the workspace file",
+    Deed.REPAIRED: "Found damage in",
+}
+
+
+def history(events: Sequence[Event]) -> Listing:
+    def what(event: Event) -> str:
+        subject = event.subject or ("the workspace file" if event.deed is Deed.REPAIRED else "")
+        return sentences(_DEEDS[event.deed], subject)
+
+    return Listing(
+        Column("When", (f"{event.when.astimezone():%Y-%m-%d %H:%M}" for event in events)),
+        Column("Who", (event.who for event in events)),
+        Column("What", map(what, events)),
+        Column("Details", (event.detail for event in events)),
+    )

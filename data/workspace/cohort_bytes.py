@@ -1,0 +1,40 @@
+"""A cohort as bytes: a line of JSON, then its scores and its absences, student by student."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from data.workspace.stored_values import Entry
+from engine.model.cohort import Cohort
+from engine.model.component import Component
+from engine.model.student import Roster
+
+
+@dataclass(frozen=True)
+class _Description:
+    """It repeats the cohort's `entry`, so that either can be lost without the other."""
+
+    entry: Entry
+    students: Roster
+    components: tuple[Component, ...]
+
+
+_AS_JSON = TypeAdapter(_Description)
+
+
+def cohort_to_bytes(cohort: Cohort, entry: Entry) -> bytes:
+    description = _AS_JSON.dump_json(_Description(entry, cohort.students, cohort.components))
+    return description + b"\n" + cohort.scores.astype("<f8").tobytes() + cohort.absences.tobytes()
+
+
+def cohort_from_bytes(content: bytes) -> tuple[Cohort, Entry]:
+    line, _, numbers = content.partition(b"\n")
+    described = _AS_JSON.validate_json(line)
+    entry, shape = described.entry, (len(described.students), len(described.components))
+    scores = np.frombuffer(numbers, "<f8", count=shape[0] * shape[1]).reshape(shape)
+    absences = np.frombuffer(numbers, np.uint8, offset=scores.nbytes).reshape(shape)
+    cohort = Cohort(
+        entry.course, entry.year, described.students, described.components, scores, absences, id=entry.id
+    )
+    return cohort, entry

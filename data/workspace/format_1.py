@@ -1,0 +1,94 @@
+"""Reading a workspace of format 1, in which a cohort was known only by a digest of its content."""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from data.workspace.ledger import Ledger
+from data.workspace.salvage import (
+    UNKNOWN_COURSE,
+    has_sound_structure,
+    mark_as_damaged,
+    readable_rows,
+    salvage_table,
+)
+from engine.model.cohort import Absence, Cohort, cohort_key
+from engine.model.component import Component
+from engine.model.course import Course
+from engine.model.errors import InputError
+from engine.model.identity import CohortId, CourseId, name_key
+from engine.model.settings import Settings
+from engine.model.student import Roster
+
+_COLUMNS = "digest, course, year, students, components, scores, excused"
+
+
+def copy_format_1(old: sqlite3.Connection, ledger: Ledger) -> bool:
+    """Fill an empty ledger, and give whether all could be read. What could not is marked as damaged."""
+    courses: dict[str, Course] = {}
+    table = salvage_table(old, "cohort", _COLUMNS)
+    cohorts = {row[0]: cohort for row in table.rows if (cohort := _verified(row))}
+    for cohort in cohorts.values():
+        renamed = {each.former_names[0]: each.name for each in cohort.components if each.former_names}
+        course = courses.get(cohort.key.course, Course(cohort.course, id=CourseId(cohort.id))).remembering(
+            renamed
+        )
+        courses[cohort.key.course] = course
+        ledger.put_cohort(cohort, course)
+
+    index = readable_rows(old, "SELECT digest, course, year FROM cohort INDEXED BY cohort_list")
+    named = [row[:3] for row in table.rows + index.rows if all(isinstance(each, str) for each in row[:3])]
+    sound = {cohort.key for cohort in cohorts.values()}
+    lost = {
+        digest: (name, year)
+        for digest, name, year in named
+        if digest not in cohorts and cohort_key(name, year) not in sound
+    }
+    for name, year in dict.fromkeys(lost.values()):
+        mark_as_damaged(ledger, courses.setdefault(name_key(name), Course(name)), year)
+    if not (table.is_whole or index.is_whole):
+        mark_as_damaged(ledger, Course(UNKNOWN_COURSE), "")
+
+    scenarios = salvage_table(old, "setting", "name, value")
+    for name, text in scenarios.rows:
+        with suppress(InputError):
+            ledger.scenarios.put(str(name), Settings.from_json(str(text)))
+    return not lost and len(ledger.scenarios.all()) == len(scenarios.rows) and has_sound_structure(old)
+
+
+def _verified(row: tuple[Any, ...]) -> Cohort | None:
+    """The row's cohort, or None if it no longer has the digest that it was stored under."""
+    digest, course, year, students, components, scores, excused = row
+    try:
+        who, parts = json.loads(students), json.loads(components)
+        values = np.frombuffer(scores, "<f8").reshape(len(who["ids"]), -1)
+        text = json.dumps(
+            [course, year, who["ids"], who["names"], who["groups"], [list(each.values()) for each in parts]]
+        )
+        content = text.encode() + np.nan_to_num(values, nan=-1.0).tobytes() + excused
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return None
+    if hashlib.sha256(content).hexdigest() != digest:
+        return None
+    return Cohort(
+        course,
+        year,
+        Roster(tuple(who["ids"]), tuple(who["names"]), sections=tuple(who["groups"])),
+        tuple(
+            Component(
+                each["name"],
+                each["maximum"],
+                each["weight"],
+                each["switched_off"],
+                (each["name_in_file"],) if each["name_in_file"] else (),
+            )
+            for each in parts
+        ),
+        values,
+        np.where(np.frombuffer(excused, bool).reshape(values.shape), Absence.EXCUSED, Absence.NONE),
+        id=CohortId(digest),  # The same each time, in case the file can be read but not upgraded.
+    )

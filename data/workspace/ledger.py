@@ -1,0 +1,102 @@
+"""What a workspace holds, as typed values, within one transaction."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from data.language.text import listed
+from data.workspace.cohort_bytes import cohort_from_bytes, cohort_to_bytes
+from data.workspace.schema import Store, seal, unseal
+from data.workspace.stored_values import Choices, Entry, Event, Preferences
+from engine.model.cohort import Cohort
+from engine.model.course import Course
+from engine.model.errors import InputError
+from engine.model.identity import CohortId, new_id
+from engine.model.settings import Settings
+
+Stored = TypeVar("Stored")
+
+
+class Drawer(Generic[Stored]):
+    """The values of one table by key, in the order in which they were first put."""
+
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        store: Store,
+        encode: Callable[[Stored], bytes],
+        decode: Callable[[bytes], Stored],
+    ) -> None:
+        self._database, self._store, self._encode, self._decode = database, store, encode, decode
+
+    def get(self, key: str) -> Stored | None:
+        row = self._database.execute(f"SELECT value FROM {self._store} WHERE key = ?", (key,)).fetchone()
+        return None if row is None else self._decode(unseal(key, row[0]))
+
+    def all(self) -> dict[str, Stored]:
+        rows = self._database.execute(f"SELECT key, value FROM {self._store} ORDER BY rowid")
+        return {key: self._decode(unseal(key, value)) for key, value in rows}
+
+    def put(self, key: str, value: Stored) -> None:
+        self._database.execute(
+            f"INSERT INTO {self._store} VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+            (key, seal(key, self._encode(value))),
+        )
+
+    def remove(self, key: str) -> None:
+        self._database.execute(f"DELETE FROM {self._store} WHERE key = ?", (key,))
+
+
+@cache
+def _as_json(kind: type[Stored]) -> tuple[Callable[[Stored], bytes], Callable[[bytes], Stored]]:
+    adapter = TypeAdapter(kind)
+    return adapter.dump_json, adapter.validate_json
+
+
+class Ledger:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.entries = Drawer[Entry](database, Store.ENTRIES, *_as_json(Entry))
+        self.courses = Drawer[Course](database, Store.COURSES, *_as_json(Course))
+        self.choices = Drawer[Choices](database, Store.CHOICES, *_as_json(Choices))
+        self.preferences = Drawer[Preferences](database, Store.PREFERENCES, *_as_json(Preferences))
+        self.scenarios = Drawer[Settings](database, Store.SCENARIOS, *_as_json(Settings))
+        self.events = Drawer[Event](database, Store.EVENTS, *_as_json(Event))
+        self.secrets = Drawer[bytes](database, Store.SECRETS, bytes, bytes)
+        self.contents = Drawer[bytes](database, Store.CONTENTS, bytes, bytes)
+        self.drawers = {store: Drawer[bytes](database, store, bytes, bytes) for store in Store}
+
+    def cohort(self, entry: Entry) -> Cohort:
+        content = self.contents.get(entry.id)
+        if content is None:
+            raise InputError(damaged_cohorts([entry.title]))
+        return cohort_from_bytes(content)[0]
+
+    def put_cohort(self, cohort: Cohort, course: Course) -> Entry:
+        entry = Entry(cohort.id, course.id, cohort.course, cohort.year, cohort.revision)
+        self.courses.put(course.id, course)
+        self.entries.put(cohort.id, entry)
+        self.contents.put(cohort.id, cohort_to_bytes(cohort, entry))
+        return entry
+
+    def remove_cohort(self, cohort: CohortId) -> None:
+        self.entries.remove(cohort)
+        self.contents.remove(cohort)
+
+    def forget_empty_courses(self) -> None:
+        in_use = {entry.course_id for entry in self.entries.all().values()}
+        for key in self.courses.all().keys() - in_use:
+            self.courses.remove(key)
+
+    def record(self, event: Event) -> None:
+        self.events.put(new_id(), event)
+
+
+def damaged_cohorts(titles: Sequence[str]) -> str:
+    """The sentence that names damaged cohorts, and says what to do."""
+    return (
+        f"The saved scores of {listed(titles)} are damaged, and are not used. "
+        "Add the file again, restore a backup, or delete the cohort on the Data page."
+    )

@@ -1,0 +1,95 @@
+"""Reading a workspace file that may be damaged, as far as it can be read."""
+
+import sqlite3
+from dataclasses import dataclass, replace
+from typing import Any
+
+from data.workspace.cohort_bytes import cohort_from_bytes
+from data.workspace.ledger import Ledger
+from data.workspace.schema import BrokenSealError, Store, is_intact
+from data.workspace.stored_values import Entry
+from engine.model.course import Course
+from engine.model.identity import CohortId, new_id
+
+UNKNOWN_COURSE = "Unknown course"
+
+
+@dataclass(frozen=True)
+class Salvaged:
+    """`is_whole` is false when the table could not be read to its end."""
+
+    rows: list[tuple[Any, ...]]
+    is_whole: bool
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether the error comes of the file's content, not of a lock or the disk."""
+    if isinstance(error, sqlite3.Error):
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)  # Text that is not UTF-8 has none.
+        return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+    return isinstance(error, BrokenSealError | UnicodeDecodeError)
+
+
+def readable_rows(database: sqlite3.Connection, query: str) -> Salvaged:
+    """The rows of a query, up to the first that cannot be read."""
+    rows = []
+    try:
+        for row in database.execute(query):
+            rows.append(row)
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if not is_damage(error):
+            raise
+        return Salvaged(rows, is_whole=False)
+    return Salvaged(rows, is_whole=True)
+
+
+def salvage_table(database: sqlite3.Connection, table: str, columns: str) -> Salvaged:
+    """Every row that can be reached, whether through the table's index or from either of its ends."""
+    orders = ("", "NOT INDEXED ORDER BY rowid", "NOT INDEXED ORDER BY rowid DESC")
+    scans = [readable_rows(database, f"SELECT rowid FROM {table} {order}") for order in orders]
+    places = sorted({place for scan in scans for (place,) in scan.rows if isinstance(place, int)})
+    found = [
+        readable_rows(database, f"SELECT {columns} FROM {table} WHERE rowid = {each}") for each in places
+    ]
+    return Salvaged(
+        [row for each in found for row in each.rows], all(each.is_whole for each in scans + found)
+    )
+
+
+def has_sound_structure(database: sqlite3.Connection) -> bool:
+    return readable_rows(database, "PRAGMA integrity_check(1)").rows == [("ok",)]
+
+
+def is_sound(database: sqlite3.Connection) -> bool:
+    """Whether a file of the present format is just as it was written."""
+    return has_sound_structure(database) and all(
+        is_intact(*row) for store in Store for row in database.execute(f"SELECT key, value FROM {store}")
+    )
+
+
+def copy_what_is_intact(damaged: sqlite3.Connection, fresh: sqlite3.Connection) -> None:
+    """Fill a fresh database. A cohort that has lost its content keeps its entry, marked as damaged."""
+    lost_rows = set()
+    for store in Store:
+        found = salvage_table(damaged, store, "key, value")
+        intact = [row for row in found.rows if is_intact(*row)]
+        fresh.executemany(f"INSERT OR IGNORE INTO {store} VALUES (?, ?)", intact)
+        if not found.is_whole or len(intact) < len(found.rows):
+            lost_rows.add(store)
+
+    ledger = Ledger(fresh)
+    entries = {key: replace(entry, revision=None) for key, entry in ledger.entries.all().items()}
+    entries |= {key: cohort_from_bytes(content)[1] for key, content in ledger.contents.all().items()}
+    for entry in entries.values():
+        ledger.entries.put(entry.id, entry)
+        ledger.courses.put(
+            entry.course_id, ledger.courses.get(entry.course_id) or Course(entry.course, id=entry.course_id)
+        )
+    if {Store.ENTRIES, Store.CONTENTS} <= lost_rows:
+        mark_as_damaged(ledger, Course(UNKNOWN_COURSE), "")
+
+
+def mark_as_damaged(ledger: Ledger, course: Course, year: str) -> None:
+    entry = Entry(CohortId(new_id()), course.id, course.name, year, None)
+    ledger.courses.put(course.id, course)
+    ledger.entries.put(entry.id, entry)

@@ -1,0 +1,79 @@
+"""The small values that a workspace holds beside its cohorts. Each is validated when it is read."""
+
+import getpass
+from dataclasses import field
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from pydantic.dataclasses import dataclass
+
+from engine.model.cohort import CohortKey, cohort_key, cohort_title
+from engine.model.identity import CohortId, CourseId, Revision
+from engine.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A cohort's line in the catalogue. A damaged one has lost its content, and has no `revision`."""
+
+    id: CohortId
+    course_id: CourseId
+    course: str
+    year: str
+    revision: Revision | None
+
+    @property
+    def key(self) -> CohortKey:
+        return cohort_key(self.course, self.year)
+
+    @property
+    def title(self) -> str:
+        return cohort_title(self.course, self.year)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The department's usual settings. `scenario` names the saved scenario that they were taken from."""
+
+    settings: Settings = field(default_factory=Settings)
+    scenario: str | None = None
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """One person's own choices."""
+
+    hide_names: bool = False
+
+
+class Deed(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    REPLACED = "replaced"
+    EDITED = "edited"
+    DELETED = "deleted"
+    CHOSE_SETTINGS = "chose settings"
+    SAVED_SCENARIO = "saved scenario"
+    DELETED_SCENARIO = "deleted scenario"
+    RESTORED = "restored"
+    UPGRADED = "upgraded"
+    REPAIRED = "repaired"
+
+
+@dataclass(frozen=True)
+class Event:
+    """One change: who did what, to which cohort or scenario, and when. It holds no student and no score."""
+
+    who: str
+    deed: Deed
+    subject: str = ""
+    detail: str = ""
+    when: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+def local_user() -> str:
+    """The name of the account that this program runs under."""
+    try:
+        return getpass.getuser()
+    except (KeyError, ImportError, OSError):  # A container's account may have no name.
+        return "owner"

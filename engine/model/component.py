@@ -1,0 +1,48 @@
+"""One assessment, and the one rule for which is the same assessment in another file."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import field, replace
+
+from pydantic.dataclasses import dataclass
+
+from engine.model.errors import InputError
+from engine.model.identity import ComponentId, name_key, new_id
+
+
+@dataclass(frozen=True)
+class Component:
+    """One assessment. `maximum` records what it was marked out of; its scores are already percentages.
+
+    It keeps its `id` when it is renamed, and its `former_names`, so that a later upload still matches it.
+    """
+
+    name: str
+    maximum: float = 100.0
+    weight: float | None = None
+    switched_off: bool = False
+    former_names: tuple[str, ...] = ()
+    id: ComponentId = field(default_factory=lambda: ComponentId(new_id()), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.name:
+            raise InputError("Every component needs a name.")
+        if not 0 < self.maximum < math.inf:
+            raise InputError(f"The maximum of {self.name} must be a number above 0.")
+        if self.weight is not None and not 0 <= self.weight < math.inf:
+            raise InputError(f"The weight of {self.name} must be a number, 0 or more.")
+
+    def renamed(self, name: str) -> "Component":
+        former = dict.fromkeys(each for each in (*self.former_names, self.name) if each != name)
+        return replace(self, name=name, former_names=tuple(former))
+
+
+def match_components(known: Sequence[Component], names: Sequence[str]) -> list[int | None]:
+    """For each name, the position of the known component that has it now or else had it before; or None."""
+    present = {name_key(component.name): column for column, component in enumerate(known)}
+    columns = [present.get(name_key(name)) for name in names]
+    former = {name_key(name): column for column, each in enumerate(known) for name in each.former_names}
+    for position, name in enumerate(names):
+        if columns[position] is None and former.get(name_key(name)) not in columns:
+            columns[position] = former.get(name_key(name))
+    return columns

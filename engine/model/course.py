@@ -1,0 +1,46 @@
+"""A course, which lasts from year to year and remembers what it and its components have been called."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import field, replace
+
+from pydantic.dataclasses import dataclass
+
+from engine.model.component import Component
+from engine.model.identity import CourseId, name_key, new_id
+
+
+@dataclass(frozen=True)
+class Course:
+    """`renamings` pairs the key of a component's former name with the name that it has now."""
+
+    name: str
+    other_names: tuple[str, ...] = ()
+    renamings: tuple[tuple[str, str], ...] = ()
+    id: CourseId = field(default_factory=lambda: CourseId(new_id()))
+
+    def renamed(self, name: str) -> "Course":
+        others = dict.fromkeys(each for each in (*self.other_names, self.name) if each != name)
+        return replace(self, name=name, other_names=tuple(others))
+
+    def remembering(self, renamed: Mapping[str, str]) -> "Course":
+        """The course once it has learned that these components, by old name, have new names."""
+        new_names = {name_key(old): new for old, new in renamed.items()}
+        renamings = {old: new_names.get(name_key(now), now) for old, now in self.renamings} | new_names
+        return replace(self, renamings=tuple(each for each in renamings.items() if each[0] != each[1]))
+
+    def under_usual_names(self, components: Sequence[Component]) -> tuple[Component, ...]:
+        """The components of a new file, renamed as this course's have been. A name in use is left alone."""
+        renamings, taken = dict(self.renamings), {name_key(each.name) for each in components}
+        found = []
+        for component in components:
+            name = renamings.get(name_key(component.name), component.name)
+            is_free = name_key(name) not in taken - {name_key(component.name)}
+            found.append(component.renamed(name) if is_free else component)
+            taken.add(name_key(name))
+        return tuple(found)
+
+
+def courses_by_name(courses: Collection[Course]) -> dict[str, Course]:
+    """The course that each name's key stands for. A present name outranks another course's former one."""
+    former = {name_key(name): course for course in courses for name in course.other_names}
+    return former | {name_key(course.name): course for course in courses}

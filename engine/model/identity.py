@@ -1,0 +1,28 @@
+"""What makes a thing the same thing: lasting identities, and one rule for spellings of a name."""
+
+import re
+import unicodedata
+from typing import NewType
+from uuid import uuid4
+
+CourseId = NewType("CourseId", str)
+CohortId = NewType("CohortId", str)
+ComponentId = NewType("ComponentId", str)
+# Changes whenever a cohort's content does, and so keys every cache.
+Revision = NewType("Revision", str)
+
+
+def new_id() -> str:
+    return uuid4().hex
+
+
+def name_key(text: str) -> str:
+    """The same text for every spelling of one ID, course, component or section."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+def natural_order(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts "Group 2" before "Group 10"."""
+    return [
+        (len(part), part) if part.isdecimal() else (0, part) for part in re.split(r"(\d+)", name_key(text))
+    ]

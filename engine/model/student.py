@@ -1,0 +1,107 @@
+"""The students of a cohort, and the one rule for who is the same student elsewhere."""
+
+import base64
+import hmac
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NewType
+
+from engine.model.identity import name_key
+from engine.numeric.arrays import Ints
+
+# Positions in a cohort's roster. An analysis leaves some students out, and so has `TableRows` of its own.
+CohortRow = NewType("CohortRow", int)
+CohortRows = NewType("CohortRows", Ints)
+
+_ROW_ID = re.compile(r"Row \d+")
+_LABEL_LETTERS = 8
+
+
+@dataclass(frozen=True, repr=False)
+class Roster:
+    """An entry for each student in every field: empty text, or row 0, where the file gives none.
+
+    `file_rows` count from 1, as a spreadsheet does. An `is_anonymous` roster has neutral labels for IDs.
+    """
+
+    ids: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    emails: tuple[str, ...] = ()
+    sections: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()
+    file_rows: tuple[int, ...] = ()
+    is_anonymous: bool = False
+
+    def __post_init__(self) -> None:
+        if len(set(self.ids)) < len(self.ids):
+            raise ValueError("Every student needs a distinct ID.")
+        for detail, blank in DETAILS.items():
+            values = tuple(getattr(self, detail)) or (blank,) * len(self.ids)
+            if len(values) != len(self.ids):
+                raise ValueError(f"There must be as many {detail} as IDs.")
+            object.__setattr__(self, detail, values)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} students>"
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """What to call each student: "Ann Lee (0071)", or the ID alone."""
+        return tuple(
+            f"{name} ({key})" if name and name != key else key
+            for key, name in zip(self.ids, self.names, strict=True)
+        )
+
+    @property
+    def is_numbered_by_row(self) -> bool:
+        """Whether the file identified nobody, so that its students can be matched with no others."""
+        return all(map(_ROW_ID.fullmatch, self.ids))
+
+    def neutral_labels(self, secret: bytes) -> list[str]:
+        """A label for each student, such as "Student K7QM-2XPD", which is the same in every course.
+
+        Nobody without the `secret` can tell whose it is.
+        """
+        if self.is_anonymous:
+            return list(self.ids)
+        labels, seen = [], Counter[str]()
+        for key in self.ids:
+            code = base64.b32encode(hmac.digest(secret, _without_zeros(key).encode(), "sha256")).decode()
+            label = f"Student {code[: _LABEL_LETTERS // 2]}-{code[_LABEL_LETTERS // 2 : _LABEL_LETTERS]}"
+            seen[label] += 1
+            labels.append(label if seen[label] == 1 else f"{label}-{seen[label]}")
+        return labels
+
+
+# A roster's fields other than the ID, each with what stands for "not given".
+DETAILS: dict[str, str | int] = {"names": "", "emails": "", "sections": "", "markers": "", "file_rows": 0}
+
+
+def row_id(position: int) -> str:
+    """The ID of a student whom the file does not identify."""
+    return f"Row {position + 1}"
+
+
+def match_students(known: Sequence[str], others: Sequence[str]) -> list[CohortRow | None]:
+    """For each ID in `others`, the position of the same student in `known`, or None.
+
+    Letter case never matters. Excel drops leading zeros, so 0042 is 42 too, unless either list has both.
+    """
+    exact = {name_key(key): CohortRow(row) for row, key in enumerate(known)}
+    wanted = [name_key(key) for key in others]
+    loose = {_without_zeros(key): row for key, row in exact.items()}
+    spellings = Counter(map(_without_zeros, exact)) + Counter(map(_without_zeros, set(wanted)))
+    return [
+        exact.get(key, loose.get(_without_zeros(key)) if spellings[_without_zeros(key)] == 2 else None)
+        for key in wanted
+    ]
+
+
+def _without_zeros(key: str) -> str:
+    return key.lstrip("0") if key.isdecimal() else name_key(key)

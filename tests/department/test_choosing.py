@@ -1,0 +1,125 @@
+"""The department's choices last, and changing one leaves the others alone."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from pydantic import ValidationError
+
+from dashboard.department import browsing, choosing, editing, importing
+from dashboard.department.desk import Desk
+from dashboard.department.typed_input import typed_number
+from engine.model.binning import PRESETS, Binning
+from engine.model.errors import InputError
+from engine.model.settings import Missing, Settings
+from tests.helpers import marks, saved
+
+UK = Settings(PRESETS["UK"], pass_mark=40)
+
+
+def after_a_restart(desk):
+    return choosing.in_force(Desk.of_owner(desk.saved.path.parent))
+
+
+def test_choices_outlast_a_restart_and_each_other(desk):
+    choosing.set_pass_mark(desk, 40)
+    choosing.adopt(desk, Settings(Binning((45, 65)), missing="zero"))
+    choosing.hide_names(desk, True)
+    assert after_a_restart(desk).settings == Settings(Binning((45, 65)), missing="zero", pass_mark=40)
+    choosing.choose_preset(desk, "US")
+    now = after_a_restart(desk)
+    assert (now.settings, now.preset, now.hide_names) == (
+        Settings(PRESETS["US"], missing="zero", pass_mark=40),
+        "US",
+        True,
+    )
+
+
+def test_a_mark_of_fifty_is_kept_over_a_scenarios_own(desk):
+    choosing.save_scenario(desk, "Ours", UK)
+    choosing.choose_scenario(desk, "Ours")
+    assert after_a_restart(desk).settings.pass_mark == 40
+    choosing.set_pass_mark(desk, 50)
+    assert after_a_restart(desk).settings == replace(UK, pass_mark=50)
+
+
+def test_scenarios_that_differ_only_in_pass_mark_keep_their_own_names(desk):
+    scenarios = {"Bachelor": 40, "Master": 50}
+    for name, mark in scenarios.items():
+        choosing.save_scenario(desk, name, replace(UK, pass_mark=mark))
+    for name, mark in reversed(scenarios.items()):
+        choosing.choose_scenario(desk, name)
+        assert (after_a_restart(desk).scenario, after_a_restart(desk).settings.pass_mark) == (name, mark)
+    choosing.set_pass_mark(desk, 50)
+    assert after_a_restart(desk).scenario == "Master"
+
+
+def test_a_scenario_is_deleted_once(desk):
+    for name in ("One", "Two"):
+        choosing.save_scenario(desk, name, UK)
+    choosing.delete_scenario(desk, "One", UK)
+    with pytest.raises(InputError, match="“One” was changed or deleted"):
+        choosing.delete_scenario(desk, "One", UK)
+    assert list(after_a_restart(desk).scenarios) == ["Two"]
+
+
+def test_a_components_own_cuts_follow_it_when_it_is_renamed(desk):
+    importing.save(desk, marks("ID,Test,Exam\nA1,70,80\n"))
+    choosing.save_scenario(desk, "Ours", Settings().with_binning(Binning((35, 55)), component="Test"))
+    choosing.choose_scenario(desk, "Ours")
+    editing.edit(
+        desk, browsing.own_cohorts(desk)[0], components=[saved(desk)[0].components[0].renamed("Midterm")]
+    )
+    now = after_a_restart(desk)
+    assert (now.settings.binning_of("Midterm").cuts, now.scenarios["Ours"]) == ((35, 55), now.settings)
+
+
+def test_the_command_uses_the_departments_choices_for_saved_cohorts_only(desk, mdds):
+    mdds("import", "m.csv", "--year", "2024", m="ID,Test,Exam\nA1,70,80\nA2,75,45\n")
+    choosing.set_pass_mark(desk, 40)
+    outputs = [
+        " ".join(mdds("analyze", *options).out.split()) for options in ([], ["m.csv"], ["--pass-mark", "45"])
+    ]
+    assert [re.search(r"Pass mark: (\d+)", out)[1] for out in outputs] == ["40", "50", "45"]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"missing": "banana"},
+        {"round_scores": "perhaps"},
+        {"excluded": "Exam"},
+        {"pass_mark": None},
+        {"binning": 3},
+    ],
+)
+def test_settings_are_validated(wrong):
+    with pytest.raises(ValidationError):
+        Settings(**wrong)
+
+
+def test_a_scenario_file_of_the_first_release_is_read_and_written_alike():
+    released = {
+        "binning": {"cuts": [40.0, 70.0], "names": ["Low", "Middle", "High"]},
+        "overrides": {"Exam": {"cuts": [45.5], "names": []}},
+        "round_scores": True,
+        "missing": "drop",
+        "excluded": ["Quiz"],
+        "included": [],
+        "pass_mark": 40.0,
+    }
+    settings = Settings.from_json(json.dumps(released).encode())
+    assert (settings.binning_of("Exam").cuts, settings.missing) == ((45.5,), Missing.DROP)
+    assert json.loads(settings.to_json()) == released
+
+
+@pytest.mark.parametrize(("text", "number"), [("33,3", 33.3), (" 33.3 ", 33.3), ("40%", 40), ("", None)])
+def test_a_typed_number(text, number):
+    assert typed_number(text, "It") == number
+
+
+@pytest.mark.parametrize("text", ["forty", "-1", "1,000", "nan", "4 0"])
+def test_what_is_no_clear_number_is_refused(text):
+    with pytest.raises(InputError, match="It must be a number"):
+        typed_number(text, "It")

@@ -1,0 +1,331 @@
+"""Old formats, damage, backups, locks and full disks."""
+
+import re
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from benchmarks.driver import MDDS
+from benchmarks.simulation import university
+from dashboard.department import backing_up, browsing, choosing, editing, importing, summaries
+from dashboard.department.desk import Desk
+from dashboard.department.summaries import Summaries, source_digest
+from engine.model.binning import PRESETS, Binning
+from engine.model.errors import InputError
+from engine.model.settings import Settings
+from tests.helpers import FIXTURES, ROOT, marks, saved, scores_of
+
+
+@pytest.fixture
+def path(desk):
+    desk.saved.path.parent.mkdir()
+    return desk.saved.path
+
+
+def restarted(desk):
+    return Desk.of_owner(desk.saved.path.parent)
+
+
+def files_beside(path):
+    return sorted(re.sub(r"-[\d-]+", "", each.name) for each in path.parent.iterdir())
+
+
+def check_is_the_format_1_fixture(desk):
+    (cohort,) = saved(desk)
+    assert (cohort.title, cohort.students.names, cohort.students.sections) == (
+        "Café studies 2023/24",
+        ("Ann Lée", "Bo Wu"),
+        ("A", "B"),
+    )
+    assert scores_of(cohort) == {"001": [87.5, None], "002": [None, 61]}
+    assert cohort.excused.tolist() == [[False, True], [False, False]]
+    described = [(c.name, c.former_names, c.maximum, c.weight, c.switched_off) for c in cohort.components]
+    assert described == [("Quiz", (), 20, 40, False), ("Final", ("Exam",), 100, 60, True)]
+    assert choosing.in_force(desk).scenarios == {"Ours": Settings(PRESETS["UK"], pass_mark=40)}
+
+
+def test_a_workspace_of_format_1_opens_whole(desk, path):
+    shutil.copy(FIXTURES / "workspace-format-1.sqlite3", path)
+    check_is_the_format_1_fixture(desk)
+    check_is_the_format_1_fixture(restarted(desk))
+    assert files_beside(path) == ["workspace.sqlite3"]
+    importing.save(
+        desk,
+        [
+            *marks("ID,Quiz,Exam\n002,70,61\n", "Café studies"),
+            *marks("ID,Exam\n7,70\n", "Café studies", "2025"),
+        ],
+    )
+    assert [scores_of(each) for each in saved(desk)] == [{"001": [87.5, None], "002": [70, 61]}, {"7": [70]}]
+    assert saved(desk)[1].component_names == ("Final",)
+
+
+def test_an_upgrade_that_fails_keeps_a_copy_and_the_old_file_can_still_be_read(desk, path, monkeypatch):
+    shutil.copy(FIXTURES / "workspace-format-1.sqlite3", path)
+
+    class FullDisk(sqlite3.Connection):
+        def backup(self, target):
+            if Path(target.execute("PRAGMA database_list").fetchone()[2]) == path:
+                raise sqlite3.OperationalError("database or disk is full")
+            super().backup(target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=FullDisk))
+        check_is_the_format_1_fixture(desk)
+    assert path.read_bytes() == (FIXTURES / "workspace-format-1.sqlite3").read_bytes()
+    assert files_beside(path) == ["before-upgrade.sqlite3", "workspace.sqlite3"]
+    backing_up.restore(
+        other := Desk.of_owner(path.parent.with_name("other")),
+        path.with_name("before-upgrade.sqlite3"),
+        name="",
+        agreed=False,
+    )
+    check_is_the_format_1_fixture(other)
+    check_is_the_format_1_fixture(desk)
+    assert files_beside(path) == ["workspace.sqlite3"]
+
+
+def test_a_changed_score_in_a_file_of_format_1_is_not_carried_over(desk, path, mdds):
+    content = (FIXTURES / "workspace-format-1.sqlite3").read_bytes()
+    path.write_bytes(content.replace(np.float64(87.5).tobytes(), np.float64(8.75).tobytes()))
+    done = mdds("export")
+    assert (done.status, done.out) == (2, "course,year,student,component,score\n")
+    assert "The saved scores of Café studies 2023/24 are damaged" in done.err
+    assert files_beside(path) == ["damaged.sqlite3", "workspace.sqlite3"]
+
+
+def test_a_newer_or_foreign_file_is_refused_untouched(desk, path):
+    importing.save(desk, university(1))
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA user_version = 3")
+    for content, message in (
+        (path.read_bytes(), "newer version"),
+        (b"Not a database" * 99, "cannot be read"),
+    ):
+        path.write_bytes(content)
+        for attempt in (lambda: saved(desk), lambda: importing.save(desk, university(2))):
+            with pytest.raises(InputError, match=message):
+                attempt()
+        assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("remedy", ["replace", "delete"])
+def test_a_file_cut_short_names_the_cohort_and_leaves_the_rest_usable(desk, path, mdds, remedy):
+    cohorts = university(3, students=80, components=6)
+    importing.save(desk, cohorts)
+    whole = mdds("export").out
+    path.write_bytes(path.read_bytes()[:-1000])
+    for _ in range(2):
+        done = mdds("export")
+        assert (done.status, done.out.splitlines()) == (2, whole.splitlines()[: 1 + 2 * 480])
+        assert "The saved scores of Synthetic 0000 2017 are damaged" in done.err
+    assert mdds("analyze", "--year", "2015").status == 0
+    if remedy == "replace":
+        importing.save(desk, cohorts[2:])
+    else:
+        editing.delete(desk, [ref for ref in browsing.own_cohorts(desk) if ref.is_damaged])
+    editing.discard_damaged_copies(desk)
+    after = mdds("export")
+    assert (after.status, after.err, after.out) == (0, "", whole if remedy == "replace" else done.out)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_whatever_the_damage_no_score_changes_and_no_cohort_goes_unremarked(desk, path, seed):
+    cohorts, rng = university(5, students=60), np.random.default_rng(seed)
+    importing.save(desk, cohorts)
+    content = bytearray(path.read_bytes())
+    with closing(sqlite3.connect(path)) as database:
+        root = 4096 * (
+            database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'content'").fetchone()[0] - 1
+        )
+    at, length = int(rng.integers(len(content))), int(rng.choice([1, 100, 5000]))
+    content[at : at + length] = (b"", bytes(length), rng.bytes(length))[seed % 3]
+    path.write_bytes(content[:at] if seed % 6 == 0 else content)
+    try:
+        refs = browsing.own_cohorts(desk)
+    except InputError:
+        assert at < 4096  # Only the first page, which says what the tables are, is beyond repair.
+        return
+    sound = browsing.load(desk, [ref for ref in refs if not ref.is_damaged])
+    originals = {cohort.title: scores_of(cohort) for cohort in cohorts}
+    assert all(scores_of(cohort) == originals[cohort.title] for cohort in sound)
+    assert len(sound) == len(cohorts) or any(ref.is_damaged for ref in refs)
+    if seed % 3 and not root - length < at < root + 4096:  # Other than a cut, or the page that leads to all.
+        assert len(sound) >= 3
+    importing.save(desk, cohorts)
+    editing.delete(desk, [ref for ref in browsing.own_cohorts(desk) if ref.is_damaged])
+    assert {cohort.title: scores_of(cohort) for cohort in saved(restarted(desk))} == originals
+
+
+def everything_in(desk):
+    cohorts = [(each.id, each.revision, each.students.file_rows) for each in saved(desk)]
+    return cohorts, choosing.in_force(desk), desk.saved.label_secret()
+
+
+def test_a_backup_and_a_restore_lose_nothing(desk, mdds, tmp_path):
+    text = (
+        "ID,Name,Email,Marker,Quiz /20,Exam\n001,Ann Lee,a@example.org,Dr "
+        "X,7,EX\n002,Bo Wu,,,Needs Grading,90\n"
+    )
+    importing.save(desk, marks(text))
+    editing.edit(
+        desk,
+        browsing.own_cohorts(desk)[0],
+        course="Algebra",
+        components=[saved(desk)[0].components[1].renamed("Final")],
+    )
+    choosing.save_scenario(desk, "Ours", Settings(PRESETS["UK"], pass_mark=40))
+    choosing.choose_scenario(desk, "Ours")
+    before, history = everything_in(desk), browsing.history(desk)
+    assert mdds("backup", "b.sqlite3").status == 0
+    shutil.rmtree(tmp_path / "kept")
+    assert mdds("restore", "b.sqlite3").err == "Restored 1 cohort.\n"
+    assert everything_in(desk) == before
+    assert browsing.history(desk)[1:] == history
+    assert importing.save(desk, marks(text))[0].changes_nothing
+
+
+def test_restoring_over_saved_work_needs_agreement_and_a_real_backup(desk, mdds):
+    assert "nothing to back up" in mdds("backup", "b").err
+    importing.save(desk, university(1))
+    mdds("backup", "b")
+    importing.save(desk, university(2))
+    Path("empty").touch()
+    for arguments, message in (
+        ("restore b", "To agree, add --replace"),
+        ("restore m.csv --replace", "m.csv is not a backup"),
+        ("restore absent --replace", "cannot be read"),
+        ("restore empty --replace", "nothing to restore"),
+        ("backup kept/workspace.sqlite3", "the workspace itself"),
+        ("backup no/b", "cannot be written"),
+    ):
+        done = mdds(*arguments.split(), m="ID,Exam\nA1,70\n" * 20)
+        assert (done.status, message in done.err, len(saved(desk))) == (2, True, 2)
+    assert (mdds("restore", "b", "--replace").status, len(saved(desk))) == (0, 1)
+
+
+def test_a_backup_mends_a_workspace_that_cannot_be_opened(desk, path, mdds):
+    importing.save(desk, university(2))
+    mdds("backup", "b")
+    path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
+    assert "mdds restore BACKUP --replace" in mdds("export").err
+    assert (mdds("restore", "b", "--replace").status, len(saved(desk))) == (0, 2)
+
+
+def test_a_damaged_backup_does_not_destroy_a_sound_cohort(desk, mdds):
+    importing.save(desk, university(3))
+    before = mdds("export").out
+    mdds("backup", "b")
+    Path("b").write_bytes(Path("b").read_bytes()[:-1000])
+    mdds("restore", "b", "--replace")
+    assert mdds("export").out == before
+
+
+@pytest.fixture
+def analysed(monkeypatch):
+    years, summary_of = [], summaries.summary_of
+    monkeypatch.setattr(
+        summaries, "summary_of", lambda each: years.append(each.cohort.year) or summary_of(each)
+    )
+    return years
+
+
+def summarise_all(desk, settings=None):
+    return Summaries(desk).of(browsing.own_cohorts(desk), settings or Settings(), print)
+
+
+def test_summaries_are_worked_out_once_and_again_only_for_what_changed(desk, analysed):
+    importing.save(desk, university(3, students=20))
+    assert summarise_all(desk) == summarise_all(restarted(desk))
+    assert analysed == ["2015", "2016", "2017"]
+    importing.save(desk, university(1, students=21), overwrite=True)
+    summarise_all(desk)
+    summarise_all(desk, Settings(Binning((50,))))
+    assert analysed[3:] == ["2015", "2015", "2016", "2017"]
+
+
+def test_the_caches_key_covers_the_engines_subfolders(tmp_path):
+    for name in ("same", "changed"):
+        shutil.copytree(ROOT / "engine", tmp_path / name)
+    with (tmp_path / "changed" / "domination" / "mdds.py").open("a") as source:
+        source.write("\n")
+    assert (
+        source_digest(tmp_path / "same")
+        == source_digest(ROOT / "engine")
+        != source_digest(tmp_path / "changed")
+    )
+
+
+def test_the_cache_never_waits_for_another_programs_lock(desk, path, monkeypatch):
+    importing.save(desk, university(2, students=20))
+    waits, real_connect = {}, sqlite3.connect
+    with (
+        closing(real_connect(path)) as first,
+        closing(real_connect(path.with_name("cache.sqlite3"))) as second,
+    ):
+        first.execute("BEGIN IMMEDIATE")
+        second.execute("BEGIN EXCLUSIVE")
+
+        def connect(file, **options):
+            waits[Path(file).name] = options["timeout"]
+            return real_connect(file, **options | {"timeout": 0})  # So that any other wait is an error.
+
+        monkeypatch.setattr(sqlite3, "connect", connect)
+        assert [each.students for each in summarise_all(desk)] == [20, 20]
+    assert waits["cache.sqlite3"] == 0
+
+
+def test_a_damaged_cache_is_thrown_away(desk, path, analysed):
+    importing.save(desk, university(1, students=20))
+    first, cache = summarise_all(desk), path.with_name("cache.sqlite3")
+    cache.write_bytes(cache.read_bytes().replace(b'"students":20', b'"students":99'))
+    assert summarise_all(desk) == summarise_all(desk) == first
+    assert analysed == ["2015", "2015"]
+
+
+def test_no_statement_needs_more_than_sqlite_3_34():
+    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "data").rglob("*.py"))
+    assert not re.search(r"\b(RETURNING|STRICT|DROP COLUMN|MATERIALIZED)\b|serialize\(", sources)
+
+
+def with_a_full_disk(*arguments, room, **process):
+    """No file may grow beyond `room` bytes."""
+    resource = pytest.importorskip("resource")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    return subprocess.run(
+        [*MDDS, *arguments], cwd=ROOT, preexec_fn=limit, stderr=subprocess.PIPE, text=True, **process
+    )
+
+
+@pytest.mark.parametrize("command", ["report --out {}.html", "report --out {}.xlsx", "backup {}.sqlite3"])
+def test_a_full_disk_leaves_the_previous_file_whole_and_a_new_one_is_private(desk, path, tmp_path, command):
+    importing.save(desk, university(2))
+    arguments = [*(each.format(tmp_path / "old") for each in command.split()), "--workspace", path.parent]
+    target = Path(arguments[-3])
+    target.write_text("The previous one")
+    target.chmod(0o644)
+    done = with_a_full_disk(*arguments, room=5_000)
+    assert (done.returncode, "Traceback" in done.stderr, target.read_text()) == (2, False, "The previous one")
+    assert {each.name for each in tmp_path.iterdir()} == {"kept", target.name}
+    assert with_a_full_disk(*arguments, room=10**9).returncode == 0
+    assert (target.stat().st_mode & 0o777, target.stat().st_size > 5_000) == (0o600, True)
+
+
+@pytest.mark.parametrize(
+    "command", ["export", "analyze", "convert data/sample/cohorts.csv", "import data/sample/cohorts.csv"]
+)
+def test_every_command_says_that_the_disk_is_full(desk, path, tmp_path, command):
+    importing.save(desk, university(2))
+    with (tmp_path / "out").open("w") as output:
+        done = with_a_full_disk(*command.split(), "--workspace", path.parent, room=1_000, stdout=output)
+    assert done.returncode == 2
+    assert re.fullmatch(
+        "The (output could not be written in full|workspace .* cannot be used).*\n", done.stderr
+    )
+    assert len(saved(desk)) == 2

@@ -1,0 +1,321 @@
+"""Saving, editing and deleting, each also twice and from a stale tab."""
+
+import getpass
+import sqlite3
+import subprocess
+import sys
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+import numpy as np
+import pytest
+
+from benchmarks.driver import MDDS
+from benchmarks.simulation import university
+from dashboard.department import browsing, choosing, editing, exporting, importing
+from dashboard.department.desk import Desk
+from dashboard.department.importing import NeedsAgreementError
+from dashboard.department.summaries import Summaries
+from dashboard.presentation.keeping import history_table
+from data.exports.long_csv import write_long_csv
+from data.extraction.files import read_files
+from engine.model.cohort import Absence, Cohort
+from engine.model.errors import InputError
+from engine.model.participation import counted_scores
+from engine.model.settings import Settings
+from tests.helpers import NAN, ROOT, marks, read, saved, scores_of
+
+FIRST = "ID,Name,Quiz,Exam\n001,Ann Lee,70,\n002,Bo Wu,65,90\n"
+STALE = "was changed or deleted from elsewhere, so nothing was done"
+
+
+@pytest.fixture
+def desk(desk):
+    importing.save(desk, marks(FIRST))
+    return desk
+
+
+def stored(desk):
+    (cohort,) = saved(desk)
+    return cohort
+
+
+def ref_of(desk, title="Maths 2023/24"):
+    return next(ref for ref in browsing.own_cohorts(desk) if ref.title == title)
+
+
+def rename_exam(desk, **changes):
+    editing.edit(
+        desk, ref_of(desk), components=[replace(saved(desk)[0].components[1].renamed("Final"), **changes)]
+    )
+
+
+def test_looking_at_an_empty_workspace_creates_nothing(tmp_path):
+    assert browsing.own_cohorts(Desk.of_owner(tmp_path / "none")) == []
+    assert not (tmp_path / "none").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
+def test_only_its_owner_can_read_it(desk):
+    Summaries(desk).of(browsing.own_cohorts(desk), Settings(), print)
+    folder = desk.saved.path.parent
+    modes = {path.name: path.stat().st_mode & 0o777 for path in (folder, *folder.iterdir())}
+    assert modes == {"kept": 0o700, "workspace.sqlite3": 0o600, "cache.sqlite3": 0o600}
+
+
+def test_a_later_upload_fills_blanks_and_keeps_identities_weights_and_names(desk):
+    before = stored(desk)
+    rename_exam(desk, weight=60)
+    (change,) = importing.save(
+        desk, marks("ID,Quiz,Exam (50%),Lab\n1,,75,80\n3,88,62,\n", "MATHS", "2023-2024")
+    )
+    assert (change.merged.only_earlier, change.merged.only_later) == (("Bo Wu (002)",), ("3",))
+    now = stored(desk)
+    assert (now.title, now.component_names, now.components[1].weight) == (
+        "Maths 2023/24",
+        ("Quiz", "Final", "Lab"),
+        60,
+    )
+    assert scores_of(now) == {"001": [70, 75, 80], "002": [65, 90, None], "3": [88, 62, None]}
+    assert (now.id, now.components[1].id) == (before.id, before.components[1].id)
+    assert now.revision != before.revision
+
+
+def test_replacing_a_cohort_whole_keeps_what_was_typed(desk):
+    rename_exam(desk, weight=60)
+    importing.save(desk, marks("ID,Exam\n002,91\n"), overwrite=True, swap=True)
+    assert [(each.name, each.weight) for each in stored(desk).components] == [("Final", 60)]
+    assert scores_of(stored(desk)) == {"002": [91]}
+
+
+def test_a_course_remembers_its_old_name_and_its_renamings(desk):
+    rename_exam(desk)
+    editing.edit(desk, ref_of(desk), course="Algebra")
+    (again,) = importing.save(desk, marks(FIRST))
+    assert again.changes_nothing
+    importing.save(desk, marks(FIRST, year="2024/25"))
+    assert [(each.title, each.component_names) for each in saved(desk)] == [
+        ("Algebra 2023/24", ("Quiz", "Final")),
+        ("Algebra 2024/25", ("Quiz", "Final")),
+    ]
+    assert len({ref.entry.course_id for ref in browsing.own_cohorts(desk)}) == 1
+
+
+def test_a_year_that_was_not_renamed_is_not_doubled_by_another_years_renaming(desk):
+    importing.save(desk, marks(FIRST, year="2024/25"))
+    rename_exam(desk)
+    assert importing.save(desk, marks(FIRST, year="2024/25"))[0].changes_nothing
+
+
+def test_one_year_can_be_moved_to_another_course_and_all_can_be_renamed(desk):
+    importing.save(desk, marks(FIRST, year="2024/25") + marks(FIRST, year="2025/26"))
+    editing.edit(desk, ref_of(desk), course="Logic")
+    editing.edit(
+        desk, ref_of(desk, "Maths 2024/25"), course="logic", other_years=[ref_of(desk, "Maths 2025/26")]
+    )
+    importing.save(desk, marks(FIRST, year="2026/27"))
+    assert {each.course for each in saved(desk)} == {"Logic"}
+
+
+def test_nothing_is_overwritten_without_agreement_and_an_import_is_all_or_nothing(desk):
+    both = [*marks(FIRST, "Physics"), *marks(FIRST.replace("90", "91"))]
+    with pytest.raises(NeedsAgreementError) as refusal:
+        importing.save(desk, both)
+    assert [str(each) for each in refusal.value.changes[1].merged.clashes] == ["Bo Wu (002), Exam: 90 → 91"]
+    assert scores_of(stored(desk))["002"] == [65, 90]
+    importing.save(desk, both, overwrite=True)
+    assert {c.course: scores_of(c)["002"] for c in saved(desk)} == {"Maths": [65, 91], "Physics": [65, 90]}
+
+
+def test_a_score_that_is_later_excused_is_a_change_to_agree_to(desk):
+    later = marks(FIRST.replace("65", "EX"))
+    with pytest.raises(NeedsAgreementError) as refusal:
+        importing.save(desk, later)
+    assert [str(each) for each in refusal.value.changes[0].merged.clashes] == [
+        "Bo Wu (002), Quiz: 65 → excused"
+    ]
+    importing.save(desk, later, overwrite=True)
+    assert scores_of(stored(desk))["002"] == [None, 90]
+    assert stored(desk).excused.tolist() == [[False, False], [True, False]]
+
+
+def test_the_three_kinds_of_absence_are_kept_apart_and_only_one_counts_as_zero(desk):
+    importing.save(desk, marks("ID,Lab,Exam\nA,abs,70\nB,EX,70\nC,Needs Grading,70\nD,90,70\n", "Physics"))
+    physics = saved(desk)[1]
+    assert physics.absences[:, 0].tolist() == [
+        Absence.UNEXCUSED,
+        Absence.EXCUSED,
+        Absence.AWAITING_A_MARK,
+        Absence.NONE,
+    ]
+    np.testing.assert_array_equal(counted_scores(physics, Settings(missing="zero"))[:, 0], [0, NAN, NAN, 90])
+
+
+def test_agreement_lapses_when_the_saved_scores_change_meanwhile(desk):
+    mine = marks(FIRST.replace("90", "91"))
+    seen = importing.plan(desk, mine)
+    importing.save(desk, marks(FIRST.replace("90", "99")), overwrite=True)
+    with pytest.raises(InputError, match="changed from elsewhere"):
+        importing.save(desk, mine, overwrite=True, as_planned=seen)
+    assert scores_of(stored(desk))["002"] == [65, 99]
+
+
+def test_row_numbers_are_never_joined_on(desk):
+    files = [("a.csv", b"Quiz,Lab\n70,80\n65,90\n"), ("a.tsv", b"Essay\tExam\n70\t80\n65\t90\n")]
+    with pytest.raises(InputError, match="no student IDs or names to join them on"):
+        read_files(files)
+    importing.save(desk, marks(files[0][1], "Art"))
+    with pytest.raises(NeedsAgreementError):
+        importing.save(desk, marks(files[1][1], "Art"))
+    assert saved(desk)[1].component_names == ("Quiz", "Lab")
+
+
+def test_saving_needs_a_year_and_renaming_a_free_name(desk):
+    with pytest.raises(InputError, match="has no year"):
+        importing.save(desk, marks(FIRST, year=""))
+    importing.save(desk, marks(FIRST, year="2024/25"))
+    with pytest.raises(InputError, match="already a cohort"):
+        editing.edit(desk, ref_of(desk), year="2024-25")
+    assert [each.year for each in saved(desk)] == ["2023/24", "2024/25"]
+
+
+def test_an_action_on_a_cohort_that_has_since_changed_is_refused(desk):
+    importing.save(desk, marks(FIRST, "Physics"))
+    seen = browsing.own_cohorts(desk)
+    editing.edit(desk, seen[0], course="Zoology")
+    for attempt in (
+        lambda: editing.delete(desk, seen[::-1]),
+        lambda: editing.edit(desk, seen[0], year="2030"),
+        lambda: exporting.scores(desk, seen, hide_names=False),
+    ):
+        with pytest.raises(InputError, match=f"Maths 2023/24 {STALE}"):
+            attempt()
+    editing.delete(desk, seen[1:])
+    with pytest.raises(InputError, match=f"Physics 2023/24 {STALE}"):
+        editing.delete(desk, seen[1:])
+    assert stored(desk).title == "Zoology 2023/24"
+
+
+def test_an_unsaved_cohort_never_hides_the_saved_one_of_its_name(desk):
+    for _ in range(2):
+        importing.open_unsaved(desk, marks(FIRST.replace("90", "71")))
+    everything = browsing.own_cohorts(desk)
+    exported = read(exporting.scores(desk, everything, hide_names=False).content).cohorts
+    assert {each.title: scores_of(each)["002"] for each in exported} == {
+        "Maths 2023/24": [65, 90],
+        "Maths 2023/24 (not saved)": [65, 71],
+    }
+    editing.delete(desk, everything)
+    assert browsing.own_cohorts(desk) == []
+
+
+def test_a_guest_cannot_save(desk):
+    with pytest.raises(InputError, match="the workspace is shut"):
+        importing.save(Desk.of_guest(), marks(FIRST))
+
+
+def test_deleting_leaves_no_student_or_score_in_the_folder(desk):
+    importing.save(desk, marks("ID,Name,Viva,Exam\nX93,Zed Quux,73.125,80\nX94,Yan,75,90\n", "Hermeneutics"))
+    Summaries(desk).of(browsing.own_cohorts(desk), Settings(), print)
+    traces = [b"Zed Quux", b"X93", b"Viva", np.float64(73.125).tobytes()]
+    assert all(trace in desk.saved.path.read_bytes() for trace in traces)
+    editing.delete(desk, [ref_of(desk, "Hermeneutics 2023/24")])
+    assert not any(
+        trace in path.read_bytes() for trace in traces for path in desk.saved.path.parent.iterdir()
+    )
+    assert stored(desk).course == "Maths"
+
+
+def test_a_deletion_that_went_through_is_not_said_to_have_failed(desk, monkeypatch):
+    tried, real_connect = [], sqlite3.connect
+
+    class FullDisk(sqlite3.Connection):
+        def execute(self, statement, *values):
+            if statement == "VACUUM":
+                tried.append(statement)
+                raise sqlite3.OperationalError("database or disk is full")
+            return super().execute(statement, *values)
+
+    monkeypatch.setattr(sqlite3, "connect", partial(real_connect, factory=FullDisk))
+    editing.delete(desk, [ref_of(desk)])
+    assert (tried, saved(desk)) == (["VACUUM"], [])
+    assert b"Bo Wu" not in desk.saved.path.read_bytes()
+
+
+def test_the_history_says_who_did_what_and_holds_no_student(desk):
+    colleague = replace(desk, who="colleague")
+    importing.save(colleague, marks(FIRST))  # Nothing new, so nothing to record.
+    importing.save(colleague, marks("ID,Quiz,Exam\n001,71,75\n"), overwrite=True)
+    rename_exam(colleague, weight=60)
+    choosing.set_pass_mark(colleague, 40)
+    editing.delete(colleague, [ref_of(desk)])
+    rows = list(history_table.history(browsing.history(desk)).text_rows())
+    assert [row[1:] for row in rows] == [
+        ("colleague", "Deleted Maths 2023/24", ""),
+        ("colleague", "Changed the settings", "Pass mark: 40."),
+        ("colleague", "Edited Maths 2023/24", "Exam is now called Final. Final has a weight of 60."),
+        ("colleague", "Updated Maths 2023/24", "1 score added and 1 changed"),
+        (getpass.getuser(), "Added Maths 2023/24", "2 students, 2 components, 3 scores"),
+    ]
+    assert abs(datetime.fromisoformat(rows[0][0]) - datetime.now()).total_seconds() < 600
+
+
+def test_a_student_has_one_neutral_label_everywhere_which_nothing_changes(desk, tmp_path):
+    def labels(desk):
+        return [
+            {scores[0]: label for label, scores in scores_of(each).items()}
+            for each in browsing.load(desk, browsing.own_cohorts(desk), hide_names=True)
+        ]
+
+    (before,) = labels(desk)
+    importing.save(desk, marks("ID,Lab,Exam\n2,81,70\n9,82,70\n", "Physics"))
+    rename_exam(desk, weight=60)
+    maths, physics = labels(Desk.of_owner(tmp_path / "kept"))
+    assert maths == before
+    assert physics[81] == maths[65] != physics[82]
+    assert list(maths.values()) == sorted(maths.values())
+    importing.save(elsewhere := Desk.of_owner(tmp_path / "other"), marks(FIRST))
+    assert labels(elsewhere) != [before]
+
+
+DIES_WHILE_SAVING = """
+import os, pathlib, sys
+from benchmarks.simulation import university
+from dashboard.department import desk, importing
+from data.workspace import ledger
+
+to_bytes, written = ledger.cohort_to_bytes, []
+def die_near_the_end(*cohort):
+    written.append(cohort)
+    return os._exit(9) if len(written) == 390 else to_bytes(*cohort)
+ledger.cohort_to_bytes = die_near_the_end
+importing.save(desk.Desk.of_owner(pathlib.Path(sys.argv[1])), university(400))
+"""
+
+
+def test_a_process_that_dies_in_mid_import_loses_nothing(desk):
+    path = desk.saved.path
+    size = path.stat().st_size
+    assert subprocess.run([sys.executable, "-c", DIES_WHILE_SAVING, path.parent], cwd=ROOT).returncode == 9
+    assert path.stat().st_size > size  # The half-done import had reached the file.
+    assert scores_of(stored(desk)) == {"001": [70, None], "002": [65, 90]}
+    assert browsing.damage(desk, browsing.own_cohorts(desk)) == []
+
+
+def test_imports_at_once_all_land(tmp_path):
+    whole = university(30)
+    for part in range(4):  # Each brings other components of the same cohorts, into a workspace not yet made.
+        columns = slice(2 * part, 2 * part + 2)
+        own = [
+            Cohort(c.course, c.year, c.students, c.components[columns], c.scores[:, columns]) for c in whole
+        ]
+        with (tmp_path / f"{part}.csv").open("w") as output:
+            write_long_csv(own, output)
+    commands = (
+        [*MDDS, "import", tmp_path / f"{part}.csv", "--workspace", tmp_path / "new"] for part in range(4)
+    )
+    running = [subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL) for command in commands]
+    assert [each.wait() for each in running] == [0] * 4
+    for kept, original in zip(saved(Desk.of_owner(tmp_path / "new")), whole, strict=True):
+        assert kept.scores[:, np.argsort(kept.component_names)].tolist() == original.scores.tolist()
