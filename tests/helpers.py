@@ -21,6 +21,7 @@ from engine.model.student import Roster
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 GRADEBOOKS = FIXTURES / "gradebooks"
+PROGRAMME = FIXTURES / "programme"
 NAN = np.nan
 
 
@@ -98,3 +99,8 @@ def saved(desk):
 
 def marks(text, course="Maths", year="2023/24"):
     return read(text, course=course, year=year).cohorts
+
+
+def programme_file(code, folder="files"):
+    """The latest of the synthetic programme's files for a course."""
+    return max((PROGRAMME / folder).glob(f"*{code}*"))

@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from dashboard import __version__
-from dashboard.command import commands
+from dashboard.command import commands, result_commands
 from dashboard.department.desk import Desk
 from dashboard.reports.audience import Contents
 from data.layout.sheet_layout import Duplicates, OutOfRange
 from engine.model.settings import Missing
+from engine.results.mark_sheet import USUAL_MARGIN
 
 Options = Callable[[ArgumentParser], object]
 
@@ -60,9 +61,21 @@ def _settings(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("settings").add_argument
     add("--cuts", metavar="21,41,61,81", help="a category starts at its cut")
     add("--missing", type=Missing, choices=Missing, help="what to do with absent scores")
-    add("--pass-mark", type=_number, metavar="N", help="by default 50, or the dashboard's for saved cohorts")
     add("--binning", type=Path, metavar="FILE", help="a scenario downloaded from the What-if page")
     add("--clusters", type=int, metavar="K", help="split the students into K groups, by rules")
+
+
+def _pass_mark(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--pass-mark",
+        type=_number,
+        metavar="N",
+        help="by default the rules', else 50, or the dashboard's for saved cohorts",
+    )
+
+
+def _rules_file(parser: ArgumentParser) -> None:
+    parser.add_argument("--rules", type=Path, metavar="FILE", help="the course's rules, as TOML")
 
 
 def _format(parser: ArgumentParser) -> None:
@@ -83,6 +96,9 @@ def _importing(parser: ArgumentParser) -> None:
 
 def _reporting(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="REPORT.html|.xlsx")
+    parser.add_argument(
+        "--margin", type=_number, default=USUAL_MARGIN, metavar="N", help="points that make a borderline"
+    )
     who = parser.add_mutually_exclusive_group()
     add = partial(who.add_argument, dest="contents", action="store_const", default=Contents.USUAL)
     add("--names", const=Contents.WITH_STUDENTS, help="list students in an HTML report too")
@@ -108,13 +124,35 @@ def _comparing(parser: ArgumentParser) -> None:
 
 COMMANDS: dict[str, tuple[str, Callable[[Desk, Namespace], None], tuple[Options, ...]]] = {
     "": ("open the dashboard", commands.open_dashboard, (_reading, _serving)),
-    "analyze": ("print which component dominates", commands.analyze, (_reading, _settings, _format)),
+    "analyze": (
+        "print which component dominates",
+        commands.analyze,
+        (_reading, _settings, _pass_mark, _rules_file, _format),
+    ),
+    "grades": (
+        "print each student's total, grade and result",
+        result_commands.grades,
+        (_reading, _pass_mark, _rules_file),
+    ),
+    "rules": (
+        "print the rules that give a file's totals, as TOML",
+        result_commands.rules,
+        (_reading, _pass_mark),
+    ),
     "convert": ("print what was read, as long CSV", commands.convert, (_reading_files,)),
-    "import": ("save files into the workspace", commands.import_files, (_reading_files, _importing)),
+    "import": (
+        "save files into the workspace",
+        commands.import_files,
+        (_reading_files, _rules_file, _importing),
+    ),
     "export": ("print the workspace, as long CSV", commands.export, ()),
     "backup": ("copy all that the workspace holds into a file", commands.backup, (_backup_file,)),
     "restore": ("put a backup into the workspace", commands.restore, (_backup_file, _restoring)),
-    "report": ("write an HTML or Excel report", commands.report, (_reading, _settings, _reporting)),
+    "report": (
+        "write an HTML or Excel report",
+        commands.report,
+        (_reading, _settings, _pass_mark, _rules_file, _reporting),
+    ),
     "compare": ("run every method on any categorical table", commands.compare, (_comparing, _format)),
 }
 
@@ -135,4 +173,5 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     )
     for add_options in option_groups:
         add_options(parser)
+    parser.set_defaults(rules=None, pass_mark=None, binning=None, cuts=None, missing=None)
     return parser.parse_intermixed_args(rest, options)

@@ -14,6 +14,7 @@ from dashboard.command.inputs import (
     content_of,
     note,
     saved_among,
+    under_given_rules,
     with_progress,
 )
 from dashboard.department import backing_up, browsing, exporting, importing
@@ -68,7 +69,7 @@ def convert(desk: Desk, options: Namespace) -> None:
 
 
 def import_files(desk: Desk, options: Namespace) -> None:
-    cohorts = cohorts_in_files(options)
+    cohorts = under_given_rules(cohorts_in_files(options), options)
     if undated := [cohort.title for cohort in cohorts if not cohort.year]:
         raise InputError(f"Saving needs a course and a year, and {undated[0]} has no year. Add --year YEAR.")
     try:
@@ -127,6 +128,7 @@ def report(desk: Desk, options: Namespace) -> None:
         kind,
         synthetic=chosen.is_sample,
         groups=options.clusters,
+        margin=options.margin,
     )
     write_privately(out, content)
     note([f"Wrote {out}"])

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from dashboard.department import browsing, choosing
+from dashboard.department import browsing, choosing, setting_rules
 from dashboard.department.desk import CohortRef, Desk
 from dashboard.presentation.kit import phrases
 from data import limits
+from data.exports.rules_file import read_rules
 from data.extraction.files import read_files
 from data.language.text import tidy
 from data.layout.sheet_layout import Answers
@@ -94,8 +95,20 @@ def saved_among(desk: Desk, refs: Sequence[CohortRef], *, is_sample: bool = Fals
 
 def chosen_cohorts(desk: Desk, options: Namespace) -> Selection:
     """The files' cohorts, or else the workspace's, or else the sample."""
-    if options.files:
-        return Selection(cohorts_in_files(options))
+    chosen = Selection(cohorts_in_files(options)) if options.files else _from_the_workspace(desk, options)
+    return chosen._replace(cohorts=under_given_rules(chosen.cohorts, options))
+
+
+def under_given_rules(cohorts: Sequence[Cohort], options: Namespace) -> Sequence[Cohort]:
+    """The cohorts, with the rules of `--rules`, and the pass mark of `--pass-mark` in any rules."""
+    if path := options.rules:
+        cohorts = setting_rules.with_rules(cohorts, read_rules(content_of(path), path.name))
+    if (mark := options.pass_mark) is None:
+        return cohorts
+    return [replace(each, rules=each.rules and replace(each.rules, pass_mark=mark)) for each in cohorts]
+
+
+def _from_the_workspace(desk: Desk, options: Namespace) -> Selection:
     for name in ("components", "max", "weight", "absent", "duplicates", "out_of_range", "header_row", "id"):
         if getattr(options, name):
             flag = name.replace("_", "-")
@@ -120,5 +133,5 @@ def chosen_settings(desk: Desk, options: Namespace) -> Settings:
         settings = Settings() if options.files else choosing.in_force(desk).settings
     if options.cuts is not None:
         settings = settings.with_binning(Binning(read_cuts(options.cuts)))
-    pass_mark = settings.pass_mark if options.pass_mark is None else options.pass_mark
-    return replace(settings, missing=options.missing or settings.missing, pass_mark=pass_mark)
+    given = {name: getattr(options, name) for name in ("missing", "pass_mark")}
+    return replace(settings, **{name: value for name, value in given.items() if value is not None})

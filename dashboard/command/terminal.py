@@ -61,13 +61,13 @@ def comparison(found: Comparison) -> str:
 
 def _laid_out(parts: list[str | Listing]) -> str:
     return "\n\n".join(
-        textwrap.fill(part, _WIDTH, break_on_hyphens=False) if isinstance(part, str) else _table(part)
+        textwrap.fill(part, _WIDTH, break_on_hyphens=False) if isinstance(part, str) else plain_table(part)
         for part in parts
         if len(part)
     )
 
 
-def _table(listing: Listing) -> str:
+def plain_table(listing: Listing) -> str:
     rows = [
         [textwrap.wrap(text, _WIDEST_CELL) for text in row]
         for row in (listing.headings, *listing.text_rows())

@@ -52,7 +52,10 @@ def edit(
                     renamed = {
                         a.name: b.name for a, b in zip(old.components, parts, strict=True) if a.name != b.name
                     }
-                    target = target.remembering(renamed)
+                    new, target = (
+                        replace(new, rules=new.rules and new.rules.following(renamed)),
+                        target.remembering(renamed),
+                    )
                 if shelf is Shelf.SAVED:
                     check_named(new)
                 if new.revision != old.revision:

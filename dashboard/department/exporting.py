@@ -7,10 +7,15 @@ from typing import NamedTuple
 
 from dashboard.department import browsing
 from dashboard.department.desk import CohortRef, Desk, Shelf
+from dashboard.presentation.kit import phrases
+from dashboard.presentation.kit.listing import Listing
 from dashboard.reports.audience import AUDIENCE_IN_BRIEF, Audience, Contents, audience_for
 from data.exports.long_csv import write_long_csv
+from data.exports.rules_file import write_rules
 from engine.model.cohort import Cohort, cohort_title
+from engine.model.rules import Rules
 from engine.model.settings import Settings
+from engine.results.mark_sheet import USUAL_MARGIN
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]+')
 _LONGEST_SUBJECT = 80
@@ -50,12 +55,15 @@ def report_on(
     *,
     synthetic: bool,
     groups: int | None = None,
+    margin: float = USUAL_MARGIN,
 ) -> bytes:
     """A report of the `kind` that a file's extension names."""
     from dashboard.reports.content import build_report  # The writers are slow to import.
     from dashboard.reports.writers import WRITERS
 
-    return WRITERS[kind](build_report(cohorts, settings, audience, synthetic=synthetic, groups=groups))
+    return WRITERS[kind](
+        build_report(cohorts, settings, audience, synthetic=synthetic, groups=groups, margin=margin)
+    )
 
 
 def report(
@@ -66,8 +74,23 @@ def report(
     kind: str,
     *,
     hide_names: bool,
+    margin: float = USUAL_MARGIN,
 ) -> Download:
     audience = audience_for(contents, kind, hide_names=hide_names)
     cohorts = browsing.load(desk, refs, hide_names=hide_names)
-    content = report_on(cohorts, settings, audience, kind, synthetic=refs[0].shelf is Shelf.SAMPLE)
+    content = report_on(
+        cohorts, settings, audience, kind, synthetic=refs[0].shelf is Shelf.SAMPLE, margin=margin
+    )
     return Download(file_name(refs, f"report, {AUDIENCE_IN_BRIEF[audience]}{kind}"), content)
+
+
+def sheet(ref: CohortRef, what: str, listing: Listing, notes: Sequence[str]) -> Download:
+    """One list as a workbook, which keeps IDs as text. The `notes` stand above it."""
+    from dashboard.reports.excel import write_one_sheet
+
+    notes = [phrases.SAMPLE, *notes] if ref.shelf is Shelf.SAMPLE else notes
+    return Download(file_name([ref], f"{what}.xlsx"), write_one_sheet(f"{ref.title}: {what}", notes, listing))
+
+
+def rules(ref: CohortRef, rules: Rules) -> Download:
+    return Download(file_name([ref], "rules.toml"), write_rules(rules).encode())

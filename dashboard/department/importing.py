@@ -1,6 +1,7 @@
 """Bringing cohorts in: saving them, or opening them without saving."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dashboard.department.desk import Desk, Shelf
@@ -9,11 +10,14 @@ from data import limits
 from data.joining.changes import Change as Change
 from data.joining.changes import plan_change
 from data.workspace.ledger import Ledger
-from data.workspace.stored_values import Deed
+from data.workspace.stored_values import Deed, Entry
 from engine.model.cohort import Cohort, CohortKey, cohort_key
 from engine.model.course import Course, courses_by_name
 from engine.model.errors import InputError
 from engine.model.identity import CohortId, Revision, new_id
+from engine.model.settings import Settings
+from engine.model.years import year_order
+from engine.results.inheriting import why_rules_do_not_carry
 
 
 class NeedsAgreementError(InputError):
@@ -64,14 +68,23 @@ def save(
 def open_unsaved(desk: Desk, cohorts: Sequence[Cohort]) -> list[CohortId]:
     """Where the cohorts now are, each in the place of any unsaved one of its name. Nothing saved changes."""
     with desk.home.reading() as ledger:
-        courses = courses_by_name(ledger.courses.all().values())
-    opened = []
-    with desk.unsaved.changing() as ledger:
-        courses = courses_by_name(ledger.courses.all().values()) | courses
-        places = {entry.key: entry.id for entry in ledger.entries.all().values()}
+        courses, entries, planned = (
+            courses_by_name(ledger.courses.all().values()),
+            ledger.entries.all().values(),
+            [],
+        )
         for cohort in cohorts:
             course = courses.setdefault(cohort.key.course, Course(cohort.course))
-            new = plan_change(None, cohort, course).result
+            years = [each for each in entries if each.course_id == course.id]
+            planned.append(
+                (_with_inherited_rules(ledger, plan_change(None, cohort, course), years).result, course)
+            )
+    opened = []
+    with desk.unsaved.changing() as ledger:
+        open_courses = courses_by_name(ledger.courses.all().values())
+        places = {entry.key: entry.id for entry in ledger.entries.all().values()}
+        for new, usual in planned:
+            course = open_courses.get(new.key.course, usual)
             entry = ledger.put_cohort(replace(new, id=places.setdefault(new.key, CohortId(new_id()))), course)
             desk.record(ledger, Deed.ADDED, entry.title, saving_sentences.contents(new))
             opened.append(entry.id)
@@ -89,6 +102,9 @@ def _plan(ledger: Ledger, cohorts: Sequence[Cohort], swap: bool) -> list[tuple[C
     entries = {entry.key: entry for entry in ledger.entries.all().values()}
     courses = courses_by_name(ledger.courses.all().values())
     years = {key.year: entry.year for key, entry in entries.items()}
+    years_of = defaultdict(list)
+    for each in entries.values():
+        years_of[each.course_id].append(each)
     planned: dict[CohortKey, tuple[Change, Course]] = {}
     for cohort in cohorts:
         course = courses.setdefault(cohort.key.course, Course(cohort.course))
@@ -102,8 +118,30 @@ def _plan(ledger: Ledger, cohorts: Sequence[Cohort], swap: bool) -> list[tuple[C
         entry = entries.get(key)
         stored = ledger.cohort(entry) if entry and entry.revision else None
         new = replace(cohort, year=year, id=entry.id if entry else CohortId(new_id()))
-        planned[key] = plan_change(stored, new, course, swap=swap), course
+        change = plan_change(stored, new, course, swap=swap)
+        if stored is None and not new.components:
+            raise InputError(
+                f"{cohort.title} holds only resits or bonuses. "
+                f"Give it the course and year of the saved cohort that they belong to."
+            )
+        planned[key] = (
+            change if stored else _with_inherited_rules(ledger, change, years_of[course.id]),
+            course,
+        )
     return list(planned.values())
+
+
+def _with_inherited_rules(ledger: Ledger, change: Change, years: Iterable[Entry]) -> Change:
+    """A new cohort takes the rules of the year before, unless its own file speaks against them."""
+    new = change.result
+    earlier = [each for each in years if each.revision and year_order(each.year) <= year_order(new.year)]
+    if new.rules or not earlier:
+        return change
+    last = ledger.cohort(max(earlier, key=lambda each: year_order(each.year)))
+    if last.rules is None:
+        return change
+    misfit = why_rules_do_not_carry(last.rules, last, new, Settings().pass_mark)
+    return replace(change, result=new if misfit else replace(new, rules=last.rules), rules_misfit=misfit)
 
 
 def _revisions(changes: Sequence[Change]) -> list[Revision | None]:

@@ -1,8 +1,13 @@
 """Reading what is typed into a box."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from data.formats.cells import parse_number
-from data.language.text import shorten, tidy
+from data.language.text import shorten, squash, tidy, words
 from engine.model.errors import InputError
+from engine.numeric.arrays import Flags
 
 
 def typed_number(text: str, what: str) -> float | None:
@@ -18,3 +23,15 @@ def typed_number(text: str, what: str) -> float | None:
 def as_typed(number: float | None) -> str:
     """The text to put in a box, which reads back as the same number."""
     return "" if number is None else f"{number:.12g}"
+
+
+def matching_labels(labels: Sequence[str], search: str) -> Flags:
+    """Which students' labels a search finds; all of them, if it is empty."""
+    if not (wanted := words(search)):
+        return np.array([search.strip() in label for label in labels], dtype=bool)
+    # "S1" finds S1 alone, though S10 to S19 hold it too.
+    whole = [set(wanted) <= set(words(label)) for label in labels]
+    return np.array(
+        whole if any(whole) else [all(word in squash(label) for word in wanted) for label in labels],
+        dtype=bool,
+    )

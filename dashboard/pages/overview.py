@@ -30,7 +30,7 @@ _ORDERS: dict[str, Callable[[list[Summary]], float]] = {
     "Most students": lambda years: -max(each.students for each in years),
 }
 _EVIDENCE_TAB = {
-    FindingKind.WEIGHT: CourseTab.WEIGHTS,
+    FindingKind.WEIGHT: CourseTab.RESULTS,
     FindingKind.SHIFT: CourseTab.YEARS,
     FindingKind.UNRELATED: CourseTab.RELATIONSHIPS,
 }
@@ -93,7 +93,7 @@ def _grid(screen: Screen, found: list[Summary]) -> None:
             show.fragment("grid", [spelled[year] or "No year" for year in years], rows), "grid"
         )
     if opened:
-        _open(screen, CohortId(opened), CourseTab.DOMINATION)
+        _open(screen, CohortId(opened), CourseTab.RESULTS)
 
 
 def _cell(link: CohortId, summary: Summary) -> dict[str, Any]:

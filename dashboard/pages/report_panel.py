@@ -12,10 +12,15 @@ from dashboard.pages.state.screen import SCOPE_LABELS, Scope, Screen
 from dashboard.pages.state.visit import kept
 from dashboard.reports.audience import Contents
 from engine.domination.analysis import Analysis
+from engine.results.mark_sheet import USUAL_MARGIN
 
+MARGIN_KEY = "margin"
 _CONTENTS = {
-    Contents.USUAL: ("Usual", "The web page names no student. The workbook lists them, with their clusters."),
-    Contents.WITH_STUDENTS: ("With students", "Both list students, with their clusters and the borderlines."),
+    Contents.USUAL: ("Usual", "The web page names no student. The workbook lists them, with their results."),
+    Contents.WITH_STUDENTS: (
+        "With students",
+        "Both list students, with their results, borderlines and clusters.",
+    ),
     Contents.SHARE_SAFE: ("Share-safe", "Neither has any student, or any count from 1 to 9."),
 }
 
@@ -40,7 +45,13 @@ def view(screen: Screen, refs: Sequence[CohortRef]) -> None:
         **kept("report contents", Contents.USUAL),
     )
     make = partial(
-        exporting.report, screen.desk, refs, screen.settings, contents, hide_names=screen.visit.hide_names
+        exporting.report,
+        screen.desk,
+        refs,
+        screen.settings,
+        contents,
+        hide_names=screen.visit.hide_names,
+        margin=screen.visit.kept.get(MARGIN_KEY, USUAL_MARGIN),
     )
     with st.container(horizontal=True):
         download_button("Web page, for printing", partial(make, ".html"), key="web page")

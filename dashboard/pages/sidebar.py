@@ -11,8 +11,10 @@ from dashboard.pages.kit.number_box import number_box
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.kit.phrases import NO_YEAR, sentences
+from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results.result_sentences import whose_pass_mark
 from dashboard.presentation.what_if.scenario_sentences import beyond_the_cuts, cuts_in_words
-from engine.model.binning import PRESETS
+from engine.model.binning import PRESETS, pass_mark_of
 
 
 def show_sidebar(screen: Screen) -> None:
@@ -25,12 +27,7 @@ def show_sidebar(screen: Screen) -> None:
     with st.sidebar:
         _choose_cohort(screen)
         _choose_categories(screen)
-        number_box(
-            "Pass mark",
-            screen.settings.pass_mark,
-            partial(choosing.set_pass_mark, screen.desk),
-            key="pass mark",
-        )
+        _choose_pass_mark(screen)
         st.toggle(
             "Hide names",
             help="Puts neutral labels in the place of names and IDs everywhere, downloads included.",
@@ -75,3 +72,13 @@ def _choose_categories(screen: Screen) -> None:
     show.caption(
         sentences(f"Cuts at {cuts_in_words(screen.settings.binning)}.", beyond_the_cuts(screen.settings))
     )
+
+
+def _choose_pass_mark(screen: Screen) -> None:
+    preset, now = screen.in_force.preset, screen.settings.pass_mark
+    number_box("Pass mark", now, partial(choosing.set_pass_mark, screen.desk), key="pass mark")
+    if preset and (offered := pass_mark_of(preset)) is not None and offered != now:
+        use = screen.visit.action(partial(choosing.set_pass_mark, screen.desk, offered))
+        st.button(f"Use the {preset} pass mark, {as_mark(offered)}", on_click=use)
+    if outranked := whose_pass_mark(screen.sheet()):
+        show.caption(outranked)

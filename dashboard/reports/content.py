@@ -9,7 +9,15 @@ from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.grouping import usual_grouping
 from dashboard.presentation.kit import phrases
 from dashboard.presentation.kit.listing import Column, Listing, square
-from dashboard.presentation.results import finding_sentences, result_sentences, result_tables
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results import (
+    finding_sentences,
+    mark_sheet_tables,
+    result_sentences,
+    result_tables,
+    rule_sentences,
+)
 from dashboard.presentation.what_if.scenario_sentences import describe_settings
 from dashboard.reports import share_safe
 from dashboard.reports.audience import Audience
@@ -20,8 +28,9 @@ from engine.findings.summary import Summary, summary_of
 from engine.model.cohort import Cohort, cohort_title
 from engine.model.settings import Settings
 from engine.model.years import year_order
-from engine.results.statistics import correlations, rows_by_section, summarise
-from engine.results.totals import USUAL_MARGIN, Totals, borderlines, compute_totals
+from engine.results.achieved_weight import achieved_weights
+from engine.results.mark_sheet import USUAL_MARGIN, MarkSheet, find_borderlines, mark_sheet
+from engine.results.statistics import correlations, outcomes_of, rows_by_section, summarise
 
 _FINDINGS_SHOWN = 15
 
@@ -41,11 +50,12 @@ def build_report(
     *,
     synthetic: bool,
     groups: int | None = None,
+    margin: float = USUAL_MARGIN,
 ) -> Report:
     safe, made = audience is Audience.SHARE_SAFE, {}
     for cohort in cohorts:
         analysis = analyse(cohort, settings)
-        section = share_safe.section(analysis) if safe else _section(analysis, audience, groups)
+        section = share_safe.section(analysis) if safe else _section(analysis, audience, groups, margin)
         made[cohort.key.course, year_order(cohort.year)] = summary_of(analysis), section
     summaries, sections = [made[key][0] for key in sorted(made)], [made[key][1] for key in sorted(made)]
     one_course = len({course for course, _ in made}) == 1
@@ -72,18 +82,22 @@ def _overview(summaries: list[Summary], one_course: bool) -> Section:
         )
         parts.append(Part("Worth a look", listing, Sheet.SUMMARY))
     if one_course and len(summaries) > 1 and len(means := result_tables.means_by_year(summaries)):
+        parts.append(Part("Results by year", result_tables.results_by_year(summaries), Sheet.STATISTICS))
         parts.append(
             Part("Mean scores by year", means, Sheet.STATISTICS, result_sentences.over_the_years(summaries))
         )
     return Section("Overview", headlines.across_cohorts(summaries), [], parts)
 
 
-def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Section:
+def _section(analysis: Analysis, audience: Audience, groups: int | None, margin: float) -> Section:
     notes = explanation.who_took_part(analysis) + explanation.cautions(analysis)
     section = Section(analysis.cohort.title, headlines.headline(analysis), notes)
     if not len(analysis.table):
         return section
-    totals, grouping = compute_totals(analysis), usual_grouping(analysis, groups)
+    sheet, grouping = (
+        mark_sheet(analysis.cohort, analysis.settings.pass_mark),
+        usual_grouping(analysis, groups),
+    )
     if not headlines.why_no_result(analysis):
         why = " ".join(explanation.behind_the_pick(analysis))
         section.parts.append(
@@ -98,50 +112,64 @@ def _section(analysis: Analysis, audience: Audience, groups: int | None) -> Sect
                 Look.SHADED,
             )
         )
-    section.parts.extend(_results(analysis, totals))
+    section.parts.extend(_results(analysis, sheet))
     section.parts.append(
         Part("Clusters", student_tables.clusters(grouping), Sheet.CLUSTERS, grouping.explanation)
     )
     if audience is not Audience.NO_STUDENTS:
-        near = borderlines(analysis, totals, USUAL_MARGIN)
         lists = {
+            "Mark sheet": mark_sheet_tables.full_sheet(sheet, analysis.cohort.students.rows),
+            f"Borderlines, within {as_mark(margin)} points": mark_sheet_tables.borderlines(
+                sheet, find_borderlines(sheet, margin)
+            ),
             "Students and their clusters": student_tables.members(grouping, analysis.table.rows),
-            f"Borderlines, within {USUAL_MARGIN:g} points": student_tables.borderlines(analysis, near),
-            "Incomplete": student_tables.incomplete(analysis, totals),
         }
         section.parts.extend(Part(title, each, Sheet.STUDENTS) for title, each in lists.items() if len(each))
     return section
 
 
-def _results(analysis: Analysis, totals: Totals) -> list[Part]:
-    figures = summarise(analysis, totals)
-    outcome = result_sentences.outcome(figures[-1], totals, analysis.settings.pass_mark)
-    parts = [Part("Results", result_tables.statistics(figures), Sheet.STATISTICS, outcome)]
+def _results(analysis: Analysis, sheet: MarkSheet) -> list[Part]:
+    figures, outcomes = summarise(sheet, analysis.settings), outcomes_of(sheet)
+    outcome = sentences(result_sentences.outcome(outcomes), result_sentences.where_results_come_from(sheet))
+    rules = rule_sentences.in_full(sheet.cohort.rules) if sheet.cohort.rules else ""
+    parts = [
+        Part(
+            "Results",
+            result_tables.statistics(figures, result_tables.names_of(figures, sheet.source)),
+            Sheet.STATISTICS,
+            sentences(outcome, rules),
+        )
+    ]
+    if outcomes.grades:
+        parts.append(Part("Grades", result_tables.grades(outcomes), Sheet.STATISTICS))
     parts += [
         Part(
             "Share in each category",
-            result_tables.category_shares(each),
+            result_tables.category_shares(each, result_tables.names_of(each)),
             Sheet.STATISTICS,
             look=Look.CATEGORIES,
         )
-        for each in result_tables.by_binning(figures).values()
+        for each in result_tables.by_binning(figures[:-1]).values()
     ]
-    if groups := rows_by_section(analysis.cohort):
-        by_group = [summarise(analysis, totals, rows)[-1] for rows in groups.values()]
+    if sections := rows_by_section(analysis.cohort):
+        totals = [summarise(sheet, analysis.settings, rows)[-1] for rows in sections.values()]
+        title = f"{result_sentences.total_label(sheet.source)} by section or group"
         parts.append(
             Part(
-                "Total by section or group",
-                result_tables.statistics(by_group, result_tables.group_names(groups)),
+                title, result_tables.statistics(totals, result_tables.group_names(sections)), Sheet.STATISTICS
+            )
+        )
+    if weights := achieved_weights(analysis.cohort):
+        parts.append(
+            Part(
+                "Weight in the total",
+                result_tables.weights(weights),
                 Sheet.STATISTICS,
+                result_sentences.ACHIEVED_WEIGHT,
+                Look.BARS,
             )
         )
     if len(analysis.table.names) > 1:
-        weights = result_tables.weights(analysis, totals)
-        parts.append(
-            Part(
-                "Weight in the total", weights, Sheet.STATISTICS, result_sentences.ACHIEVED_WEIGHT, Look.BARS
-            )
-        )
         related = square("r", analysis.table.names, correlations(analysis.scores.values))
         parts.append(Part("Correlations", related, Sheet.MATRICES, look=Look.SHADED))
     return parts

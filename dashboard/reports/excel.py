@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
@@ -11,7 +11,7 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from dashboard.presentation.kit.listing import Value
+from dashboard.presentation.kit.listing import Listing, Value
 from dashboard.presentation.kit.rounding import Style
 from dashboard.reports.model import Look, Part, Report, Sheet
 
@@ -66,7 +66,7 @@ class _Page:
         for number, column in enumerate(columns, 1):
             cell = self._put(number, column.heading)
             cell.font, cell.fill, cell.alignment = _ON_DARK, _DARK, _LEFT if column.is_text else _RIGHT
-            longest = max(min(len(column.heading), _WIDEST_HEADING), *map(len, column.texts))
+            longest = max(min(len(column.heading), _WIDEST_HEADING), max(map(len, column.texts), default=0))
             width = min(longest + 4, _WIDEST)
             self.wrapped.append((top, range(number, number + 1), column.heading))
             self.widths[number] = max(self.widths.get(number, _NARROWEST), width)
@@ -119,7 +119,19 @@ def write_workbook(report: Report) -> bytes:
     summary.title("How to read this")
     summary.sentences(report.how_to_read)
 
-    for page in pages.values():
+    return _saved(book, pages.values())
+
+
+def write_one_sheet(title: str, notes: Sequence[str], listing: Listing) -> bytes:
+    book = Workbook()
+    book.properties.creator = "MDDS Dashboard"
+    page = _Page(book.worksheets[0])
+    page.part(title, Part(title, listing, Sheet.STUDENTS, " ".join(notes)))
+    return _saved(book, [page])
+
+
+def _saved(book: Workbook, pages: Iterable[_Page]) -> bytes:
+    for page in pages:
         page.fit()
     output = io.BytesIO()
     book.save(output)

@@ -9,14 +9,15 @@ from dashboard.presentation.domination import explanation, headlines
 from dashboard.presentation.kit.listing import Column, Listing, square
 from dashboard.presentation.kit.rounding import Style, rounded
 from dashboard.presentation.results import result_tables
-from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, total_is_unofficial
+from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, where_results_come_from
 from dashboard.reports.model import Look, Part, Section, Sheet
 from engine.domination.analysis import Analysis
 from engine.findings.summary import Summary
 from engine.model.binning import NO_SCORE
+from engine.results.achieved_weight import achieved_weights
 from engine.results.disclosure import SMALLEST_SHOWN, must_hide
-from engine.results.statistics import Statistics, correlations, summarise
-from engine.results.totals import compute_totals
+from engine.results.mark_sheet import Source, mark_sheet
+from engine.results.statistics import Outcomes, Statistics, correlations, outcomes_of, summarise
 
 HIDDEN = "hidden"
 NOTICE = (
@@ -46,8 +47,8 @@ def section(analysis: Analysis) -> Section:
     cohort = analysis.cohort
     if len(analysis.table) < SMALLEST_SHOWN:
         return Section(cohort.title, "There are too few students for any figure to be shared.", [])
-    totals = compute_totals(analysis)
-    *components, total = summarise(analysis, totals)
+    sheet = mark_sheet(cohort, analysis.settings.pass_mark)
+    components, total = summarise(sheet, analysis.settings)[:-1], outcomes_of(sheet)
     parts = [Part("Results", _averages(components), Sheet.STATISTICS)]
     parts += [
         Part("Students in each category", _counts(each), Sheet.STATISTICS, look=Look.CATEGORIES)
@@ -61,7 +62,7 @@ def section(analysis: Analysis) -> Section:
                 "Outcomes",
                 listing,
                 Sheet.STATISTICS,
-                total_is_unofficial(totals, analysis.settings.pass_mark),
+                where_results_come_from(sheet),
             )
         )
     if len(components) > 1:
@@ -70,11 +71,11 @@ def section(analysis: Analysis) -> Section:
         parts.append(
             Part("Correlations", square("r", analysis.table.names, related), Sheet.MATRICES, look=Look.SHADED)
         )
-        if len(total.scores) >= SMALLEST_SHOWN:
+        if (weights := achieved_weights(cohort)) and weights.students >= SMALLEST_SHOWN:
             parts.append(
                 Part(
                     "Weight in the total",
-                    result_tables.weights(analysis, totals),
+                    result_tables.weights(weights),
                     Sheet.STATISTICS,
                     ACHIEVED_WEIGHT,
                     Look.BARS,
@@ -104,7 +105,7 @@ def _averages(components: list[Statistics]) -> Listing:
         )
 
     return Listing(
-        Column("Component", map(result_tables.name_of, components)),
+        result_tables.names_of(components),
         column("Mean", [each.mean for each in components]),
         column("SD", [each.deviation for each in components]),
     )
@@ -121,7 +122,7 @@ def _average_is_safe(figures: Statistics) -> bool:
 def _counts(components: list[Statistics]) -> Listing:
     hidden = [must_hide(each.per_category) for each in components]
     return Listing(
-        Column("Component", map(result_tables.name_of, components)),
+        result_tables.names_of(components),
         *(
             Column(
                 label,
@@ -136,10 +137,15 @@ def _counts(components: list[Statistics]) -> Listing:
     )
 
 
-def _outcomes_are_safe(components: list[Statistics], total: Statistics) -> bool:
+def _outcomes_are_safe(components: list[Statistics], total: Outcomes) -> bool:
     """The incomplete are those with no score somewhere, and with one component the total is its score."""
     outcomes = np.array([total.passed, total.failed, total.incomplete])
     gives_away_absences = total.incomplete > 0 and any(
         must_hide(each.per_category)[NO_SCORE] for each in components
     )
-    return len(components) > 1 and not must_hide(outcomes).any() and not gives_away_absences
+    return (
+        total.source is not Source.MEAN
+        and len(components) > 1
+        and not must_hide(outcomes).any()
+        and not gives_away_absences
+    )

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TextIO
 
 from data.language.escaping import escape
-from data.layout.headings import names_a_total
+from data.layout.headings import extra_kind, names_a_total
+from data.layout.record_columns import long_csv_heading
 from engine.model.cohort import Absence, Cohort
+from engine.model.records import Record, RecordKind
 
 _ALWAYS = ("course", "year", "student", "component", "score")
 _WHEN_NEEDED: dict[str, Callable[[Cohort], bool]] = {
@@ -21,7 +23,8 @@ _WHEN_NEEDED: dict[str, Callable[[Cohort], bool]] = {
     "original_maximum": lambda cohort: any(each.maximum != 100 for each in cohort.components),
     # This column also tells the reader that a component called "Total" is meant to be one.
     "switched_off": lambda cohort: any(
-        each.switched_off or names_a_total(each.name) for each in cohort.components
+        each.switched_off or names_a_total(each.name) or extra_kind(each.name, each.weight)
+        for each in cohort.components
     ),
 }
 _ABSENCES = {Absence.EXCUSED: {"excused": "yes"}, Absence.AWAITING_A_MARK: {"awaiting": "yes"}}
@@ -29,6 +32,7 @@ _ABSENCES = {Absence.EXCUSED: {"excused": "yes"}, Absence.AWAITING_A_MARK: {"awa
 
 def write_long_csv(cohorts: Sequence[Cohort], output: TextIO) -> None:
     extras = [heading for heading, needed in _WHEN_NEEDED.items() if any(map(needed, cohorts))]
+    extras += dict.fromkeys(long_csv_heading(record) for cohort in cohorts for record in cohort.records)
     writer = csv.DictWriter(output, [*_ALWAYS, *extras], extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     for cohort in cohorts:
@@ -47,7 +51,7 @@ def _rows(cohort: Cohort) -> Iterator[dict[str, str]]:
         }
         for component in cohort.components
     ]
-    roster = cohort.students
+    roster, records = cohort.students, {long_csv_heading(record): record for record in cohort.records}
     details = {
         "student": roster.ids,
         "name": roster.names,
@@ -57,8 +61,17 @@ def _rows(cohort: Cohort) -> Iterator[dict[str, str]]:
     }
     for row, (scores, absences) in enumerate(zip(cohort.scores, cohort.absences, strict=True)):
         student = {heading: escape(texts[row]) for heading, texts in details.items()}
+        student |= {heading: _recorded(record, row) for heading, record in records.items()}
         for component, score, absence in zip(components, scores.tolist(), absences.tolist(), strict=True):
             yield {**component, **student, "score": _number(score), **_ABSENCES.get(absence, {})}
+
+
+def _recorded(record: Record, row: int) -> str:
+    """A total has its percent sign, since other files' totals are out of all sorts of things."""
+    value = record.values[row]
+    if isinstance(value, str):
+        return escape(value)
+    return f"{_number(value)}%" if record.kind is RecordKind.TOTAL and value is not None else _number(value)
 
 
 def _number(value: float | None) -> str:

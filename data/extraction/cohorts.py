@@ -1,5 +1,7 @@
 """From a grid and its layout to validated cohorts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from data import limits
@@ -7,9 +9,10 @@ from data.extraction.entries import Entries, LongSheet, WideSheet
 from data.extraction.labels import read_people, rows_by_cohort
 from data.extraction.percentages import to_percentages
 from data.extraction.problems import Question, Remarks, first_few
+from data.extraction.recorded import Recorded
 from data.formats.cells import Kind
 from data.formats.grid import Grid, cell_address
-from data.layout.sheet_layout import Answers, Duplicates, Layout
+from data.layout.sheet_layout import RECORD_ROLES, Answers, Duplicates, Layout
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import Component
 from engine.numeric.arrays import Floats, Ints
@@ -46,16 +49,23 @@ def extract_cohorts(
         absences = np.zeros(scores.size, dtype=np.uint8)
         absences[places[entries.kinds == Kind.AWAITING]] = Absence.AWAITING_A_MARK
         absences[places[entries.kinds == Kind.EXCUSED]] = Absence.EXCUSED
-        cohorts.append(
-            Cohort(
-                course=own_course or course,
-                year=own_year or year,
-                students=roster,
-                components=_components(entries, maxima, answers, own_format=layout.own_format),
-                scores=scores.reshape(shape),
-                absences=absences.reshape(shape),
-            )
+        components = _components(entries, maxima, answers, own_format=layout.own_format)
+        cohort = Cohort(
+            own_course or course,
+            own_year or year,
+            roster,
+            components,
+            scores.reshape(shape),
+            absences.reshape(shape),
         )
+        cohort = cohort.setting_apart(
+            {column: each.extra for column, each in enumerate(entries.stated) if each.extra}
+        )
+        total_rows = sheet.totals(rows) if isinstance(sheet, LongSheet) else None
+        if layout.having(*RECORD_ROLES) or (total_rows is not None and len(total_rows)):
+            records = Recorded(grid, layout, cohort, rows, students).records(remarks, total_rows)
+            cohort = replace(cohort, records=(*cohort.records, *records))
+        cohorts.append(cohort)
     return cohorts
 
 

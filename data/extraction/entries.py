@@ -10,8 +10,9 @@ from data.formats.cells import Kind
 from data.formats.grid import Grid
 from data.language import vocabulary
 from data.language.text import squash
-from data.layout.headings import names_a_total
-from data.layout.sheet_layout import Answers, Layout, Role
+from data.layout.headings import extra_kind, names_a_total, names_the_whole_total
+from data.layout.sheet_layout import MARK_ROLES, RECORD_ROLES, Answers, Layout, Role
+from engine.model.records import RecordKind
 from engine.numeric.arrays import Flags, Floats, Ints
 
 
@@ -23,6 +24,7 @@ class Stated:
     weight: float | None
     marked_out_of: float | None = None
     switched_off: bool = False
+    extra: RecordKind | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +49,23 @@ class WideSheet:
         self._grid, self._layout = grid, layout
 
     def entries(self, rows: Ints) -> Entries:
-        grid, columns = self._grid, self._layout.having(Role.SCORES)
+        grid, columns = self._grid, self._layout.having(*MARK_ROLES)
         columns.sort(key=lambda column: column.index)
         if len(rows) < len(self._layout.rows):  # Cohorts that share a sheet need not share its components.
             columns = [c for c in columns if grid.columns[c.index].filled[rows].any()] or columns
         maxima = np.empty((len(rows), len(columns)))
         for position, column in enumerate(columns):
+            if column.role is Role.BONUS:  # It stays in points.
+                maxima[:, position] = 100
+                continue
             maxima[:, position] = column.maximum or np.nan
             if column.maximum_column is not None:
                 own = grid.numbers(column.maximum_column).values[rows]
                 maxima[own > 0, position] = own[own > 0]
         return Entries(
-            stated=[Stated(column.name, column.weight) for column in columns],
+            stated=[
+                Stated(column.name, column.weight, extra=RECORD_ROLES.get(column.role)) for column in columns
+            ],
             students=np.repeat(np.arange(len(rows)), len(columns)),
             components=np.tile(np.arange(len(columns)), len(rows)),
             rows=np.repeat(rows, len(columns)),
@@ -84,14 +91,23 @@ class LongSheet:
             )
 
         # An export states for each component whether it is on, so a "Total" in it was put there on purpose.
-        deliberate = layout.first(Role.SWITCHED_OFF) is not None
+        self._deliberate, self._answers = layout.first(Role.SWITCHED_OFF) is not None, answers
+        self._total = -1
         self._wanted = np.ones(len(self._names.texts), dtype=bool)
         for code, name in enumerate(self._names.texts):
             if answers.components or not name:
                 self._wanted[code] = answers.asks_for(name)
-            elif not deliberate and names_a_total(name):
+            elif not self._deliberate and names_a_total(name):
                 self._wanted[code] = False
-                remarks.note(f"Left out, as a total: {name}.")
+                self._total = code if names_the_whole_total(name) else self._total
+                remarks.note(f"Not a component, as it is a total: {name}.")
+
+    def _is_deliberate(self, name: str) -> bool:
+        return self._deliberate or self._answers.asks_for(name)
+
+    def totals(self, rows: Ints) -> Ints:
+        """Those of the rows that hold the course's total, in the place of a component's score."""
+        return np.asarray(rows[self._names.codes[rows] == self._total])
 
     def _flags(self, role: Role) -> Flags:
         if (column := self._layout.first(role)) is None:
@@ -112,19 +128,27 @@ class LongSheet:
         students = np.flatnonzero(self._wanted[self._names.codes[rows]])
         rows = rows[students]
         components, first_rows = self._names.number(rows)
-        stated = zip(
+        described = zip(
             self._names.at(first_rows),
             self._per_component(Role.WEIGHT, rows, components, len(first_rows)),
             self._per_component(Role.MARKED_OUT_OF, rows, components, len(first_rows)),
             self._switched_off[first_rows].tolist(),
             strict=True,
         )
+        stated = [
+            Stated(
+                name, weight, out_of, is_off, None if self._is_deliberate(name) else extra_kind(name, weight)
+            )
+            for name, weight, out_of, is_off in described
+        ]
         scores = self._grid.numbers(self._score.index)
         kinds, values, maxima = scores.kinds[rows], scores.values[rows], self._numbers(Role.MAXIMUM, rows)
         kinds[self._excused[rows] & np.isnan(values)] = Kind.EXCUSED
         kinds[self._awaiting[rows] & np.isnan(values)] = Kind.AWAITING
+        is_bonus = np.array([each.extra is RecordKind.BONUS for each in stated], dtype=bool)
+        maxima[is_bonus[components] & ~(maxima > 0)] = 100  # It stays in points.
         return Entries(
-            stated=[Stated(*each) for each in stated],
+            stated=stated,
             students=students,
             components=components,
             rows=rows,

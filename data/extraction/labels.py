@@ -9,13 +9,13 @@ import pandas as pd
 
 from data import limits
 from data.extraction.problems import Question, Remarks, first_few
-from data.formats.grid import Grid, Texts
+from data.formats.grid import Grid
 from data.language.escaping import unescape
 from data.layout.sheet_layout import KEY_ROLES, NAME_ROLES, Layout, Role
 from engine.model.identity import name_key
 from engine.model.student import Roster, row_id
 from engine.model.years import year_key
-from engine.numeric.arrays import Flags, Ints
+from engine.numeric.arrays import Flags, Ints, Texts
 
 _WHOLE_NUMBER_WITH_POINT = re.compile(r"(\d+)[.,]0+")
 _MANGLED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)

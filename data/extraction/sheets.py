@@ -3,23 +3,22 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from data.extraction.cohorts import extract_cohorts
 from data.extraction.problems import Problem, Question, Remarks
 from data.extraction.shape import check_shape
 from data.formats.grid import Grid, column_letters
 from data.language import vocabulary
-from data.language.text import listed, shorten, squash, tidy
+from data.language.text import listed, shorten, squash
+from data.layout.file_name import split_file_name
 from data.layout.proposal import propose_layout
 from data.layout.row_roles import MAXIMA, WEIGHTS
-from data.layout.sheet_layout import IDENTITY_ROLES, Answers, Layout, Role
+from data.layout.sheet_layout import IDENTITY_ROLES, MARK_ROLES, Answers, Layout, Role
 from data.layout.top_rows import split_tab_name
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import name_key
 
-_ENDINGS = re.compile(r"(\.(csv|tsv|tab|txt|xlsx|xlsm|xlsb|xls|ods|gz))+$", re.IGNORECASE)
 _SAYS_NOTHING = re.compile(
     r"(sheet|feuille?|tabelle|hoja|lembar) ?\d*|marks|grades|results|nilai|", re.IGNORECASE
 )
@@ -47,13 +46,16 @@ def read_sheet(grid: Grid, answers: Answers, *, file_name: str, one_of_several: 
         return SheetReading(remarks.source, layout, False, (), tuple(remarks.problems), tuple(remarks.notes))
 
     tab, year_in_tab = split_tab_name(grid.name)
-    course = tidy(_ENDINGS.sub("", PurePath(file_name).name)) or "Course"
+    course, year_in_name = split_file_name(file_name)
     if one_of_several and not (year_in_tab and _SAYS_NOTHING.fullmatch(tab)):
         course = f"{course} - {tab}"
     check_shape(grid, layout, remarks)
     _note_what_was_left_out(grid, layout, remarks)
     try:
-        course, year = layout.course or answers.course or course, layout.year or year_in_tab or answers.year
+        course, year = (
+            layout.course or answers.course or course,
+            layout.year or year_in_tab or answers.year or year_in_name,
+        )
         cohorts = extract_cohorts(grid, layout, answers, remarks, course=course, year=year)
     except InputError as error:
         cohorts = []
@@ -80,7 +82,7 @@ def _what_it_lacks(layout: Layout, answers: Answers) -> str:
         return "" if layout.having(*IDENTITY_ROLES) else "No column says which student each score belongs to."
     if any(squash(column.heading) in vocabulary.COMPONENT for column in layout.having(*IDENTITY_ROLES)[:1]):
         return "Its rows seem to be assessments. Each student needs a row: in Excel, paste it with Transpose."
-    if not layout.having(Role.SCORES):
+    if not layout.having(*MARK_ROLES):
         totals = [column.heading for column in layout.columns if column.is_total]
         why = f" ({listed(totals)} looks like a total)" if totals else ""
         return f"No column of scores was found under the headings in row {layout.header_row + 1}{why}."
@@ -94,6 +96,8 @@ def _note_what_was_left_out(grid: Grid, layout: Layout, remarks: Remarks) -> Non
             by_reason[column.reason].append(
                 f"“{shorten(column.heading)}”" if column.heading else f"column {column_letters(column.index)}"
             )
+    if kept := [f"“{shorten(each.heading)}”" for each in layout.having(Role.RESIT, Role.BONUS)]:
+        remarks.note(f"Kept as resits or bonuses, not as components: {listed(kept)}.")
     for row, reason in sorted(layout.skipped.items()):
         by_reason[reason].append(f"row {row + 1}")
     for reason, what in by_reason.items():

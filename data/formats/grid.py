@@ -19,8 +19,6 @@ from data import limits
 from data.formats.cells import Cell, Kind, as_text, read_cell
 from engine.numeric.arrays import Flags, Floats, Ints
 
-Texts = NDArray[np.object_]
-
 _CELLS_AT_ONCE = 20_000
 _PLAIN_DECIMAL = re.compile(r"\d([.,])(?:\d{1,2}|\d{4,})\s*%?\s*$")
 

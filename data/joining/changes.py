@@ -7,6 +7,7 @@ from engine.model.cohort import Cohort
 from engine.model.component import match_components
 from engine.model.course import Course
 from engine.model.identity import name_key
+from engine.results.inheriting import Misfit
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Change:
     stored: Cohort | None = None
     merged: Merged | None = None
     swapped: bool = False
+    rules_misfit: Misfit | None = None  # Why a new cohort does not take the rules of the year before.
 
     @property
     def changes_nothing(self) -> bool:
@@ -28,7 +30,13 @@ class Change:
 
     @property
     def overwrites(self) -> bool:
-        return not self.changes_nothing and (self.swapped or bool(self.merged and self.merged.clashes))
+        return not self.changes_nothing and (
+            self.swapped or self.replaces_rules or bool(self.merged and self.merged.clashes)
+        )
+
+    @property
+    def replaces_rules(self) -> bool:
+        return bool(self.stored and self.stored.rules and self.stored.rules != self.result.rules)
 
 
 def plan_change(stored: Cohort | None, new: Cohort, course: Course, *, swap: bool = False) -> Change:
@@ -47,6 +55,8 @@ def plan_change(stored: Cohort | None, new: Cohort, course: Course, *, swap: boo
     if len({name_key(each.name) for each in components}) < len(components):
         components = list(new.components)
     new = replace(new, id=stored.id, course=stored.course, year=stored.year, components=tuple(components))
+    if stored.rules and not new.rules and None not in match_components(new.components, stored.rules.counted):
+        new = replace(new, rules=stored.rules)
     if not can_join(stored, new):
         return Change(new, stored, swapped=True)
     merged = merge(stored, new)

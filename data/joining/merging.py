@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from data.joining.joining_records import join_records
 from data.language.text import listed
 from data.layout.sheet_layout import Duplicates
 from engine.model.cohort import Absence, Cohort
@@ -35,6 +36,8 @@ class Merged:
     cohort: Cohort
     clashes: tuple[Clash, ...] = ()
     filled: int = 0
+    totals_updated: int = 0
+    totals_dropped: int = 0
     new_components: tuple[str, ...] = ()
     only_earlier: tuple[str, ...] = ()
     only_later: tuple[str, ...] = ()
@@ -70,11 +73,19 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
         Duplicates.LAST: True,
         Duplicates.HIGHEST: (new > old) | was_excused,
     }[keep]
+    scores = np.where(blank | (clashing & later_wins), new, old)
+    rescored = ~np.isclose(scores, old, rtol=0, atol=1e-6, equal_nan=True).all(axis=1) | (
+        now_excused & ~was_excused
+    ).any(axis=1)
+    is_whole = set(np.flatnonzero(~earlier.unmarked).tolist()) <= set(columns)
+    records = join_records(earlier, later, rows, rescored, is_whole=is_whole, keep=keep)
     cohort = replace(
         earlier,
+        records=records.records,
+        rules=later.rules or earlier.rules,
         students=students,
         components=components,
-        scores=np.where(blank | (clashing & later_wins), new, old),
+        scores=scores,
         # An excuse outlasts a blank; but work that awaited a mark, and is blank now, was not handed in.
         absences=np.where(was_excused | (new_absences == Absence.NONE), old_absences, new_absences),
     )
@@ -84,8 +95,14 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
         clashes=tuple(
             Clash(labels[r], components[c].name, _in_words(old[r, c]), _in_words(new[r, c]))
             for r, c in np.argwhere(clashing).tolist()
+        )
+        + tuple(
+            Clash(labels[row], record.name, _in_words(old), _in_words(new))
+            for row, record, old, new in records.clashes
         ),
-        filled=int((blank & ~np.isnan(new)).sum()),
+        totals_updated=records.updated,
+        totals_dropped=records.outdated,
+        filled=int((blank & ~np.isnan(new)).sum()) + records.filled,
         new_components=cohort.component_names[len(earlier.components) :],
         only_earlier=tuple(labels[row] for row in range(len(earlier.students)) if row not in matched),
         only_later=labels[len(earlier.students) :],

@@ -106,6 +106,9 @@ TOTALS = _terms("""
     final grade, final mark, final marks, final score, final result, final percentage, course grade,
     course mark, module mark, current score, current grade, weighted score, weighted mark, nilai akhir,
     nilai angka, na, markah akhir, note finale, nota final, calificación final, abschlussnote""")
+AVERAGES = _terms(
+    "average, avg, mean, rata, rerata, purata, moyenne, durchschnitt, mittelwert, promedio, media"
+)
 TOTAL_QUALIFIERS = _terms("""
     weighted, course, module, final, grand, score, mark, marks, points, grade, percent, percentage, of,
     nilai, akhir, markah, du, cours, générale, pondérée, del, de, curso, ponderado, ponderada""")
@@ -137,3 +140,17 @@ EXCUSED = _terms("""
     ex, exc, excused, exempt, exempted, exemption, mc, izin, sakit, dikecualikan, excusé, excusée, abj,
     dispensé, dispensée, disp, entschuldigt, befreit, exento, exenta, justificado""")
 YES = _terms("yes, y, true, 1, x, ya, oui, ja, sí, excused")
+
+
+# These are looked for as words or phrases within a heading.
+RESIT = _terms("""
+    resit, resits, retake, resubmission, reassessment, reexam, referral, supplementary, supp, second sitting,
+    second attempt, makeup exam, makeup test, remedial, ujian ulang, ulangan semula, perbaikan, susulan,
+    rattrapage, nachklausur, wiederholungsklausur, nachprüfung, recuperación, extraordinaria""")
+BONUS = _terms("bonus, bonuses, extra credit, bonuspunkte, bonificación")
+GRADE = _terms("""
+    grade, letter, letter grade, grade letter, final grade, course grade, module grade, overall grade,
+    final letter grade, classification, nilai huruf, huruf, huruf mutu, gred, mention""")
+RESULT = _terms("""
+    result, final result, module result, course result, overall result, outcome, decision, status, pass fail,
+    remark, remarks, keterangan, ket, keputusan, résultat, décision, ergebnis, resultado""")

@@ -11,10 +11,16 @@ from data.language import vocabulary
 from data.language.text import squash
 from data.layout.column_roles import ignored
 from data.layout.derived import derived_columns
-from data.layout.headings import ComponentHeading, names_a_total, read_heading, without_bare_number
+from data.layout.headings import (
+    ComponentHeading,
+    extra_kind,
+    names_a_total,
+    read_heading,
+    without_bare_number,
+)
 from data.layout.platforms import HAND_KEPT, Platform, matches
 from data.layout.row_roles import SortedRows
-from data.layout.sheet_layout import Answers, Role, SheetColumn
+from data.layout.sheet_layout import MARK_ROLES, Answers, Role, SheetColumn
 from engine.model.identity import name_key
 from engine.numeric.arrays import Floats, Ints
 
@@ -26,16 +32,21 @@ def settle_components(
 ) -> list[SheetColumn]:
     columns = list(columns)
     headings: dict[int, ComponentHeading] = {}
-    for column in [each for each in columns if each.role in (Role.SCORES, Role.SCORE)]:
+    for column in [
+        each for each in columns if each.role in (*MARK_ROLES, Role.SCORE, Role.TOTAL, Role.SUBTOTAL)
+    ]:
         heading = read_heading(column.heading, platform, grid.decimal_mark if platform.component else None)
         described = _describe(
             grid, column, heading or ComponentHeading(column.heading), rows, platform, columns
         )
         if column.role is Role.SCORES and column.index not in answers.roles:
-            if answers.components and not answers.asks_for(column.heading, described.name):
+            reason = _reason_to_ignore(grid, described, heading, rows.students, platform, answers)
+            if reason == _TOTAL:
+                described = replace(ignored(described, reason), is_total=True)
+            elif answers.components and not answers.asks_for(column.heading, described.name):
                 described = ignored(described, "not among the components you named")
-            elif reason := _reason_to_ignore(grid, described, heading, rows.students, platform, answers):
-                described = replace(ignored(described, reason), is_total=reason == _TOTAL)
+            elif reason:
+                described = ignored(described, reason)
         columns[column.index], headings[column.index] = described, heading or ComponentHeading("")
 
     _prefer_percentages(columns, headings, answers)
@@ -100,12 +111,12 @@ def _reason_to_ignore(
     if heading is None or matches(platform.other, column.heading):
         return "not a score"
     if column.maximum is not None and column.maximum <= 0:
-        return "worth no points"
+        return "" if extra_kind(column.name, column.weight) else "worth no points"
 
     numbers = grid.numbers(column.index)
     kinds, values = numbers.kinds[rows], numbers.values[rows]
     known, texts = values[~np.isnan(values)], int((kinds == Kind.TEXT).sum())
-    declared = column.maximum is not None or column.weight is not None
+    declared = column.maximum is not None or column.weight is not None or bool(extra_kind(column.name, None))
     if any(
         text == UNSAVED_FORMULA or text.startswith("#")
         for text in grid.columns[column.index].distinct_texts(rows)
@@ -162,14 +173,18 @@ def _ignore_unnamed_totals(grid: Grid, columns: list[SheetColumn], rows: Ints, a
     for column in _components(columns):
         overall = squash(column.name) in vocabulary.SCORE and len(_components(columns)) > 2
         if overall and column.index not in answers.roles:
-            columns[column.index] = ignored(column, _TOTAL)
+            columns[column.index] = replace(ignored(column, _TOTAL), is_total=True)
     candidates = _components(columns)
     if candidates:
         values = np.column_stack([grid.numbers(column.index).values[rows] for column in candidates])
         for position, parts in derived_columns(values).items():
             if (column := candidates[position]).index not in answers.roles:
                 names = ", ".join(candidates[part].name for part in parts)
-                columns[column.index] = ignored(column, f"a total worked out from {names}")
+                columns[column.index] = replace(
+                    ignored(column, f"a total worked out from {names}"),
+                    is_total=True,
+                    parts=tuple(candidates[part].index for part in parts),
+                )
 
 
 def _with_distinct_names(

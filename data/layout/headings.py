@@ -8,6 +8,7 @@ from data.language import vocabulary
 from data.language.text import squash, words
 from data.layout.platforms import Platform, matches
 from data.layout.sheet_layout import Role
+from engine.model.records import RecordKind
 
 _ROLE_OF_TERM = {
     term: role
@@ -115,3 +116,20 @@ def names_a_total(name: str) -> bool:
     return parts[-1] in vocabulary.TOTAL_WORDS or (
         parts[0] in vocabulary.TOTAL_WORDS and len(set(parts)) <= 2
     )
+
+
+def names_the_whole_total(name: str) -> bool:
+    """True for "Weighted total" and "Final mark"; false for "Quiz average", which is a part of it."""
+    name = re.sub(r"\(.*\)$", "", name) or name
+    parts = {word for word in words(name) if word not in vocabulary.TOTAL_QUALIFIERS}
+    return squash(name) in (*vocabulary.TOTALS, *vocabulary.SCORE) or (
+        names_a_total(name) and parts <= set(vocabulary.TOTAL_WORDS)
+    )
+
+
+def extra_kind(name: str, weight: float | None) -> RecordKind | None:
+    """Whether a column of marks is a resit or a bonus. One with a weight is neither, whatever its name."""
+    own = words(re.sub(r"\d+", " ", name))
+    phrases = {"".join(own[start : start + length]) for start in range(len(own)) for length in (1, 2, 3)}
+    kinds = ((RecordKind.RESIT, vocabulary.RESIT), (RecordKind.BONUS, vocabulary.BONUS))
+    return next((kind for kind, terms in kinds if not weight and phrases & set(terms)), None)

@@ -12,6 +12,10 @@ class Platform:
     `signature` recognises the export. `component` matches a column of scores, and may capture `name`,
     `kind`, `maximum`, `weight`, `category_weight` and `percent` (the cells are percentages); when it is
     empty, headings are read as in a hand-kept sheet. `total` and `other` match what is never a component.
+
+    Among the totals, `course_totals` and `course_grades` match the whole course's, the best first, and
+    `subtotal` a group's. One that matches `override` is filled in only by exception, and one that matches
+    `so_far` leaves out what is not marked.
     """
 
     name: str
@@ -24,6 +28,11 @@ class Platform:
     ungraded_without_maximum: bool = False
     id_prefix: str = ""
     last_resort_id: str = ""
+    course_totals: tuple[str, ...] = ()
+    course_grades: tuple[str, ...] = ()
+    subtotal: str = ""
+    override: str = ""
+    so_far: str = ""
 
     @property
     def description(self) -> str:
@@ -42,10 +51,14 @@ _MOODLE_KINDS = (
 _MOODLE_POINTS = "real|punkte|brut|réel|riil|nyata|asli|sebenar"
 _MOODLE_PERCENT = "percentage|prozentsatz|prozent|pourcentage|porcentaje|persentase|peratus|peratusan"
 _MOODLE_WORDS = "letter|feedback|note|buchstabe|notenstufe|lettre|letra|retroalimentación|huruf|umpan balik"
+_MOODLE_COURSE = "(course total|kurs gesamt|total du cours|total del curso|total kursus|jumlah kursus)"
 _MOODLE_STAMP = (
     "last downloaded from.*|zuletzt aus diesem kurs.*|dernier téléchargement.*|últim[ao] descarga.*"
     "|terakhir diunduh.*"
 )
+
+# The unposted ones count every mark in the file; the others, only those that students can see yet.
+_CANVAS_STAGES = ("override", "unposted final", "final", "unposted current", "current")
 
 HAND_KEPT = Platform("a plain table", signature="", gives_points=False)
 
@@ -57,6 +70,11 @@ PLATFORMS = (
         total=r"(?!.*\(\d+\)$)(.* )?(current|final|override) (score|points|grade|status)( \(.*\))?",
         ungraded_without_maximum=True,
         last_resort_id="id",
+        course_totals=tuple(f"{stage} score" for stage in _CANVAS_STAGES),
+        course_grades=tuple(f"{stage} grade" for stage in _CANVAS_STAGES),
+        subtotal=r"(?!unposted final)(?P<name>.+?)( unposted)? final score",
+        override="override .*",
+        so_far=".*current .*",
     ),
     Platform(
         "Blackboard",
@@ -66,6 +84,7 @@ PLATFORMS = (
             r"( (?P<percent>percentage)| [^\]]*)?\].*"
         ),
         total=r".*\[total pts: up to .*|overall grade.*",
+        course_totals=("overall grade.*", r"weighted total ?\[.*", r"total ?\[.*"),
     ),
     Platform(
         "Brightspace",
@@ -80,6 +99,10 @@ PLATFORMS = (
             r"|.*<(calculated|formula).*"
         ),
         id_prefix="#",
+        course_totals=("adjusted final grade numerator", "calculated final grade numerator"),
+        course_grades=("adjusted final grade scheme symbol", "calculated final grade scheme symbol"),
+        subtotal="(?P<name>.+) subtotal numerator",
+        override="adjusted .*",
     ),
     Platform(
         "Gradescope",
@@ -111,6 +134,12 @@ PLATFORMS = (
             rf"( \(({_MOODLE_POINTS}|{_MOODLE_PERCENT}|{_MOODLE_WORDS})\))?"
         ),
         other=rf".* \(({_MOODLE_WORDS})\)|{_MOODLE_STAMP}",
+        course_totals=(
+            rf"{_MOODLE_COURSE} \(({_MOODLE_PERCENT})\)",
+            rf"{_MOODLE_COURSE}( \(({_MOODLE_POINTS})\))?",
+        ),
+        course_grades=(rf"{_MOODLE_COURSE} \((letter|buchstabe|notenstufe|lettre|letra|huruf)\)",),
+        subtotal=rf"(?P<name>.+) (total|gesamt) \(({_MOODLE_PERCENT})\)",
     ),
 )
 

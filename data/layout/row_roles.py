@@ -11,7 +11,7 @@ from data.language import vocabulary
 from data.language.text import squash
 from data.layout.footer import FOOTER_ROWS, find_footer
 from data.layout.row_numbers import has_numbers, is_statistic, numbers_in
-from data.layout.sheet_layout import IDENTITY_ROLES, Role, SheetColumn, columns_having
+from data.layout.sheet_layout import IDENTITY_ROLES, MARK_ROLES, Role, SheetColumn, columns_having
 from engine.numeric.arrays import Flags, Ints
 
 HEADINGS_AGAIN, MAXIMA, WEIGHTS = "the headings again", "the maxima", "the weights"
@@ -71,7 +71,7 @@ def sort_rows(
     rows = SortedRows(body)
     who = [column.index for column in columns_having(columns, *IDENTITY_ROLES)]
     components = [grid.columns[column.index].filled for column in columns_having(columns, Role.COMPONENT)]
-    scores = [column.index for column in columns_having(columns, Role.SCORES, Role.SCORE)]
+    scores = [column.index for column in columns_having(columns, *MARK_ROLES, Role.SCORE)]
     _skip_repeated_headers(grid, rows, header_row)
     if own_format:
         # Any student may be called anything here, since a row with a component is a score.

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from data.layout.platforms import Platform
 from engine.model.identity import name_key
+from engine.model.records import RecordKind
 from engine.numeric.arrays import Ints
 
 
@@ -24,6 +25,12 @@ class Role(StrEnum):
     MARKER = "Marker"
     COURSE = "Course"
     YEAR = "Year"
+    RESIT = "Resit marks"
+    BONUS = "Bonus points"
+    TOTAL = "Total"
+    SUBTOTAL = "Subtotal"
+    GRADE = "Grade"
+    RESULT = "Result"
     IGNORED = "Leave out"
     # These belong to long sheets, which have a row per score.
     COMPONENT = "Component named in each row"
@@ -39,6 +46,16 @@ class Role(StrEnum):
 KEY_ROLES = (Role.ID, Role.USERNAME, Role.EMAIL, Role.OTHER_ID)
 NAME_ROLES = (Role.FIRST_NAME, Role.NAME, Role.LAST_NAME)
 IDENTITY_ROLES = KEY_ROLES + NAME_ROLES
+
+MARK_ROLES = (Role.SCORES, Role.RESIT, Role.BONUS)
+RECORD_ROLES = {
+    Role.RESIT: RecordKind.RESIT,
+    Role.BONUS: RecordKind.BONUS,
+    Role.TOTAL: RecordKind.TOTAL,
+    Role.SUBTOTAL: RecordKind.SUBTOTAL,
+    Role.GRADE: RecordKind.GRADE,
+    Role.RESULT: RecordKind.RESULT,
+}
 
 
 class Duplicates(StrEnum):
@@ -83,7 +100,7 @@ class Answers:
 class SheetColumn:
     """`name` is the heading without its maximum, weight or platform markings. `reason` is why it is ignored.
 
-    Among key columns of one role, the lowest `preference` is used first.
+    Among columns of one role, the lowest `preference` is used first.
     """
 
     index: int
@@ -96,6 +113,7 @@ class SheetColumn:
     reason: str = ""
     preference: int = 0
     is_total: bool = False
+    parts: tuple[int, ...] = ()  # For a total that was told by its numbers, the columns that make it up.
 
 
 @dataclass(frozen=True, eq=False)

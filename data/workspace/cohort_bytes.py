@@ -8,6 +8,8 @@ from pydantic import TypeAdapter
 from data.workspace.stored_values import Entry
 from engine.model.cohort import Cohort
 from engine.model.component import Component
+from engine.model.records import Record
+from engine.model.rules import Rules
 from engine.model.student import Roster
 
 
@@ -18,13 +20,17 @@ class _Description:
     entry: Entry
     students: Roster
     components: tuple[Component, ...]
+    records: tuple[Record, ...]
+    rules: Rules | None
 
 
 _AS_JSON = TypeAdapter(_Description)
 
 
 def cohort_to_bytes(cohort: Cohort, entry: Entry) -> bytes:
-    description = _AS_JSON.dump_json(_Description(entry, cohort.students, cohort.components))
+    description = _AS_JSON.dump_json(
+        _Description(entry, cohort.students, cohort.components, cohort.records, cohort.rules)
+    )
     return description + b"\n" + cohort.scores.astype("<f8").tobytes() + cohort.absences.tobytes()
 
 
@@ -35,6 +41,14 @@ def cohort_from_bytes(content: bytes) -> tuple[Cohort, Entry]:
     scores = np.frombuffer(numbers, "<f8", count=shape[0] * shape[1]).reshape(shape)
     absences = np.frombuffer(numbers, np.uint8, offset=scores.nbytes).reshape(shape)
     cohort = Cohort(
-        entry.course, entry.year, described.students, described.components, scores, absences, id=entry.id
+        entry.course,
+        entry.year,
+        described.students,
+        described.components,
+        scores,
+        absences,
+        described.records,
+        described.rules,
+        entry.id,
     )
     return cohort, entry

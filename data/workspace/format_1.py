@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from data.layout.headings import extra_kind
 from data.workspace.ledger import Ledger
 from data.workspace.salvage import (
     UNKNOWN_COURSE,
@@ -74,7 +75,7 @@ def _verified(row: tuple[Any, ...]) -> Cohort | None:
         return None
     if hashlib.sha256(content).hexdigest() != digest:
         return None
-    return Cohort(
+    cohort = Cohort(
         course,
         year,
         Roster(tuple(who["ids"]), tuple(who["names"]), sections=tuple(who["groups"])),
@@ -92,3 +93,6 @@ def _verified(row: tuple[Any, ...]) -> Cohort | None:
         np.where(np.frombuffer(excused, bool).reshape(values.shape), Absence.EXCUSED, Absence.NONE),
         id=CohortId(digest),  # The same each time, in case the file can be read but not upgraded.
     )
+    kinds = {column: extra_kind(each.name, each.weight) for column, each in enumerate(cohort.components)}
+    extras = {column: kind for column, kind in kinds.items() if kind}
+    return cohort.setting_apart(extras) if len(extras) < len(kinds) else cohort

@@ -51,6 +51,8 @@ class Deed(StrEnum):
     UPDATED = "updated"
     REPLACED = "replaced"
     EDITED = "edited"
+    SET_RULES = "set rules"
+    REMOVED_RULES = "removed rules"
     DELETED = "deleted"
     CHOSE_SETTINGS = "chose settings"
     SAVED_SCENARIO = "saved scenario"

@@ -9,6 +9,7 @@ from scipy.special import stdtr
 from engine.domination.analysis import Analysis
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
 from engine.model.identity import name_key
+from engine.model.participation import counted_scores
 
 SHIFT_IN_POINTS = 5.0
 
@@ -23,7 +24,9 @@ class Moments(NamedTuple):
 
 
 def moments(analysis: Analysis) -> dict[str, Moments]:
-    known = (column[~np.isnan(column)] for column in analysis.scores.values.T)
+    """Of each component, over the whole class list, as the statistics are."""
+    scores = counted_scores(analysis.cohort, analysis.settings)[:, analysis.participation.columns]
+    known = (column[~np.isnan(column)] for column in scores.T)
     return {
         name: Moments(len(scores), float(scores.mean()), float(scores.var(ddof=1)))
         for name, scores in zip(analysis.table.names, known, strict=True)

@@ -10,6 +10,8 @@ from engine.findings.observation import Observation
 from engine.findings.shift import Moments, moments
 from engine.findings.unrelated import unrelated_components
 from engine.findings.weight import unexpected_weights
+from engine.results.mark_sheet import mark_sheet
+from engine.results.statistics import Outcomes, outcomes_of
 
 # To add a kind of finding, add it here. All that is tested is kept, since false-discovery control counts it.
 OBSERVERS = (crowded_categories, many_absences, unrelated_components, unexpected_weights)
@@ -26,6 +28,7 @@ class Summary:
     strength: Strength
     weakness: Weakness | None
     best_separator: str | None
+    outcomes: Outcomes
     moments: dict[str, Moments]
     observations: tuple[Observation, ...]
 
@@ -46,6 +49,7 @@ def summary_of(analysis: Analysis) -> Summary:
         strength=analysis.evidence.strength,
         weakness=analysis.evidence.weakness,
         best_separator=analysis.name(analysis.separation.pick),
+        outcomes=outcomes_of(mark_sheet(analysis.cohort, analysis.settings.pass_mark)),
         moments=moments(analysis),
         observations=tuple(each for observer in OBSERVERS for each in observer(analysis)),
     )

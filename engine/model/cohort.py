@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -12,6 +13,8 @@ import numpy as np
 from engine.model.component import Component
 from engine.model.errors import InputError
 from engine.model.identity import CohortId, Revision, name_key, new_id
+from engine.model.records import Record, RecordKind
+from engine.model.rules import Rules
 from engine.model.student import Roster
 from engine.model.years import year_key
 from engine.numeric.arrays import Flags, Floats, Ints, read_only
@@ -48,7 +51,8 @@ class Cohort:
     """Validated once and never changed. An edited copy keeps the `id`, and has another `revision`.
 
     `scores` and `absences` have a row per student and a column per component. A score is a percentage, or
-    NaN when absent; an absence that is given no `Absence` is unexcused.
+    NaN when absent; an absence that is given no `Absence` is unexcused. `rules` are those that the user
+    has set or accepted.
     """
 
     course: str
@@ -57,6 +61,8 @@ class Cohort:
     components: tuple[Component, ...]
     scores: Floats
     absences: Ints = field(default_factory=lambda: np.zeros((1, 1), dtype=np.uint8))
+    records: tuple[Record, ...] = ()
+    rules: Rules | None = None
     id: CohortId = field(default_factory=lambda: CohortId(new_id()))
 
     def __post_init__(self) -> None:
@@ -67,6 +73,9 @@ class Cohort:
             raise InputError(f"Two components of {self.title} have the same name. Give each its own.")
         if ((scores < 0) | (scores > HIGHEST_SCORE)).any():
             raise ValueError(f"Scores must be percentages from 0 to {HIGHEST_SCORE:g}.")
+        if any(len(record.values) != len(self.students) for record in self.records):
+            raise ValueError("A record needs a value for each student.")
+        object.__setattr__(self, "records", tuple(sorted(self.records, key=lambda each: each.kind)))
         absences = np.where(np.isnan(scores), np.maximum(self.absences, Absence.UNEXCUSED), Absence.NONE)
         object.__setattr__(self, "scores", read_only(scores))
         object.__setattr__(self, "absences", read_only(absences.astype(np.uint8, order="C")))
@@ -98,12 +107,26 @@ class Cohort:
     def awaiting(self) -> Flags:
         return np.equal(self.absences, Absence.AWAITING_A_MARK)
 
+    def recorded(self, kind: RecordKind) -> Record | None:
+        """The file's total, grade or result."""
+        return next((record for record in self.records if record.kind is kind), None)
+
+    def records_of(self, *kinds: RecordKind) -> list[Record]:
+        return [record for record in self.records if record.kind in kinds]
+
+    @property
+    def unmarked(self) -> Flags:
+        """For each component, whether nobody has a score in it yet."""
+        return np.asarray(np.isnan(self.scores).all(axis=0))
+
     @cached_property
     def revision(self) -> Revision:
         """A digest of the content. Where a student stood in the file is no part of that."""
         students = self.students
         who = [students.ids, students.names, students.emails, students.sections, students.markers]
-        digest = hashlib.sha256(json.dumps([self.course, self.year, who, repr(self.components)]).encode())
+        records = [(each.kind, each.name, each.maximum, each.values) for each in self.records]
+        text = json.dumps([self.course, self.year, who, repr(self.components), records, repr(self.rules)])
+        digest = hashlib.sha256(text.encode())
         digest.update(np.nan_to_num(self.scores, nan=-1.0).tobytes() + self.absences.tobytes())
         return Revision(digest.hexdigest())
 
@@ -122,4 +145,31 @@ class Cohort:
             sections=tuple(self.students.sections[row] for row in order),
             is_anonymous=True,
         )
-        return replace(self, students=students, scores=self.scores[order], absences=self.absences[order])
+        records = (replace(each, values=tuple(each.values[row] for row in order)) for each in self.records)
+        return replace(
+            self,
+            students=students,
+            scores=self.scores[order],
+            absences=self.absences[order],
+            records=tuple(records),
+        )
+
+    def setting_apart(self, kinds: Mapping[int, RecordKind]) -> "Cohort":
+        """The cohort with the components at these positions as resits or bonuses instead."""
+        if not kinds:
+            return self
+        records = list(self.records)
+        for column, kind in kinds.items():
+            part, scores = self.components[column], self.scores[:, column]
+            if kind is RecordKind.BONUS:
+                records.append(Record.of_numbers(kind, np.round(scores * part.maximum / 100, 10), part.name))
+            else:
+                records.append(Record.of_numbers(kind, scores, part.name, part.maximum))
+        kept = [column for column in range(len(self.components)) if column not in kinds]
+        return replace(
+            self,
+            components=tuple(self.components[column] for column in kept),
+            scores=self.scores[:, kept],
+            absences=self.absences[:, kept],
+            records=tuple(records),
+        )

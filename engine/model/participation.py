@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.model.cohort import Cohort
+from engine.model.identity import name_key
 from engine.model.settings import Missing, Settings
 from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats, Ints
@@ -32,7 +33,10 @@ def choose_participants(cohort: Cohort, settings: Settings) -> Participation:
     few = (counts * SPARSE_BELOW_ONE_IN < has_any.sum()) | (counts == 0)
 
     columns, sparse, switched_off = [], [], []
+    extras = set(map(name_key, cohort.rules.extras)) if cohort.rules else set()
     for column, component in enumerate(cohort.components):
+        if name_key(component.name) in extras:
+            continue
         if component.name in settings.excluded or component.switched_off:
             switched_off.append(component.name)
         elif few[column] and component.name not in settings.included:
@@ -54,7 +58,11 @@ def choose_participants(cohort: Cohort, settings: Settings) -> Participation:
 
 
 def counted_scores(cohort: Cohort, settings: Settings) -> Floats:
-    """The cohort's scores, with zero for each unexcused absence if the user asked for that."""
+    """The cohort's scores, with zero for each unexcused absence if the user asked for that.
+
+    Students with no score at all are left out of every analysis, and so get no zeros.
+    """
     if settings.missing is Missing.ZERO:
-        return np.where(cohort.unexcused, 0.0, cohort.scores)
+        took_part = ~np.isnan(cohort.scores).all(axis=1, keepdims=True)
+        return np.where(cohort.unexcused & took_part, 0.0, cohort.scores)
     return cohort.scores

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NewType
 
+import numpy as np
+
 from engine.model.identity import name_key
 from engine.numeric.arrays import Ints
 
@@ -49,6 +51,10 @@ class Roster:
 
     def __repr__(self) -> str:
         return f"<{len(self)} students>"
+
+    @property
+    def rows(self) -> CohortRows:
+        return CohortRows(np.arange(len(self)))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

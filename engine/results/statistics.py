@@ -1,23 +1,24 @@
 """Ordinary statistics of a cohort's components and total. Rates are over everyone on the class list."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from engine.domination.analysis import Analysis
 from engine.model.binning import Binning, comparable
-from engine.model.cohort import Cohort
+from engine.model.cohort import Absence, Cohort
 from engine.model.identity import name_key, natural_order
-from engine.model.participation import counted_scores
+from engine.model.participation import choose_participants, counted_scores
 from engine.model.settings import Settings
 from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats, Ints, correlation
-from engine.results.totals import Totals
+from engine.results.attempts import Result
+from engine.results.mark_sheet import MarkSheet, Source
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Statistics:
-    """Of one component or, when `name` is None, of the total.
+    """Of one component or, when `name` is None, of the total. `absent` are the unexcused alone.
 
     The standard deviation is the sample's and quartiles are interpolated, as in Excel's STDEV.S and
     QUARTILE.INC. `per_category` is indexed by code. Undefined figures are NaN.
@@ -26,55 +27,64 @@ class Statistics:
     name: str | None
     scores: Floats
     absent: int
-    mean: float
-    deviation: float
-    five_numbers: tuple[float, ...]
+    excused: int
+    awaiting: int
     binning: Binning
     per_category: Ints
-    passed: int
-    failed: int
+    pass_rate: float
 
     @property
     def students(self) -> int:
         return int(self.per_category.sum())
 
     @property
-    def incomplete(self) -> int:
-        return self.students - self.passed - self.failed
+    def mean(self) -> float:
+        return float(self.scores.mean()) if len(self.scores) else np.nan
+
+    @property
+    def deviation(self) -> float:
+        return float(self.scores.std(ddof=1)) if len(self.scores) > 1 else np.nan
+
+    @cached_property
+    def five_numbers(self) -> tuple[float, ...]:
+        return (
+            tuple(np.percentile(self.scores, range(0, 101, 25)).tolist())
+            if len(self.scores)
+            else (np.nan,) * 5
+        )
 
 
-def summarise(analysis: Analysis, totals: Totals, rows: CohortRows | None = None) -> list[Statistics]:
-    """Each component that takes part, then the total; for everyone, or for the given rows of the cohort."""
-    cohort, settings = analysis.cohort, analysis.settings
+def summarise(sheet: MarkSheet, settings: Settings, rows: CohortRows | None = None) -> list[Statistics]:
+    """Each component that takes part, then the total; for everyone, or for the given students."""
+    cohort, found = sheet.cohort, []
     chosen = np.arange(len(cohort.students)) if rows is None else rows
-    scores, absences = counted_scores(cohort, settings)[chosen], np.isnan(cohort.scores[chosen]).sum(axis=0)
-    components = [
-        _describe(cohort.components[column].name, scores[:, column], int(absences[column]), settings)
-        for column in analysis.participation.columns
-    ]
+    counted = counted_scores(cohort, settings)[chosen]
+    for column in choose_participants(cohort, settings).columns:
+        scores, kinds = (
+            counted[:, column],
+            np.bincount(cohort.absences[chosen, column], minlength=len(Absence)),
+        )
+        reached = comparable(scores, rounded=settings.round_scores) >= sheet.pass_mark
+        found.append(
+            _describe(
+                cohort.components[column].name, scores, kinds[1:].tolist(), float(reached.mean()), settings
+            )
+        )
+    passed = np.nan if sheet.source is Source.MEAN else float((sheet.results[chosen] == Result.PASS).mean())
     return [
-        *components,
-        _describe(None, totals.values[chosen], int(totals.incomplete[chosen].sum()), settings),
+        *found,
+        _describe(
+            None, sheet.totals[chosen], [int(np.isnan(sheet.totals[chosen]).sum()), 0, 0], passed, settings
+        ),
     ]
 
 
-def _describe(name: str | None, scores: Floats, absent: int, settings: Settings) -> Statistics:
-    known = scores[~np.isnan(scores)]
-    binning = settings.binning_of(name)
-    codes = binning.codes(scores, rounded=settings.round_scores)
-    passed = int((comparable(known, rounded=settings.round_scores) >= settings.pass_mark).sum())
-    return Statistics(
-        name=name,
-        scores=known,
-        absent=absent,
-        mean=float(known.mean()) if len(known) else np.nan,
-        deviation=float(known.std(ddof=1)) if len(known) > 1 else np.nan,
-        five_numbers=tuple(np.percentile(known, range(0, 101, 25)).tolist()) if len(known) else (np.nan,) * 5,
-        binning=binning,
-        per_category=np.bincount(codes, minlength=len(binning.labels)),
-        passed=passed,
-        failed=len(known) - passed,
-    )
+def _describe(
+    name: str | None, scores: Floats, absences: list[int], pass_rate: float, settings: Settings
+) -> Statistics:
+    binning, (absent, excused, awaiting) = settings.binning_of(name), absences
+    counts = np.bincount(binning.codes(scores, rounded=settings.round_scores), minlength=len(binning.labels))
+    return Statistics(name, scores[~np.isnan(scores)], absent, excused, awaiting, binning, counts, pass_rate)
 
 
 def rows_by_section(cohort: Cohort) -> dict[str, CohortRows]:
@@ -95,3 +105,26 @@ def correlations(scores: Floats) -> Floats:
     for i, j in zip(*np.triu_indices(len(matrix)), strict=True):
         matrix[i, j] = matrix[j, i] = correlation(scores[:, i], scores[:, j])
     return matrix
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """A mark sheet in counts. `mean` is that of the totals, and `grades` run from the lowest up."""
+
+    source: Source
+    passed: int
+    failed: int
+    incomplete: int
+    students: int
+    mean: float | None
+    grades: dict[str, int]
+
+    @property
+    def pass_rate(self) -> float | None:
+        return self.passed / self.students if self.passed or self.failed else None
+
+
+def outcomes_of(sheet: MarkSheet) -> Outcomes:
+    passed, failed, incomplete = map(sheet.count, (Result.PASS, Result.FAIL, Result.INCOMPLETE))
+    mean = None if np.isnan(sheet.totals).all() else float(np.nanmean(sheet.totals))
+    return Outcomes(sheet.source, passed, failed, incomplete, len(sheet.totals), mean, sheet.grade_counts)

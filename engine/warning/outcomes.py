@@ -11,7 +11,8 @@ from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.participation import counted_scores
 from engine.numeric.arrays import Flags, Floats
-from engine.results.totals import compute_totals
+from engine.results.attempts import Result, columns_of
+from engine.results.mark_sheet import Source, mark_sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +33,14 @@ def component_outcome(analysis: Analysis, name: str) -> Outcome:
     return _under_pass_mark(analysis, scores, (name,))
 
 
-def total_outcome(analysis: Analysis) -> Outcome:
-    totals = compute_totals(analysis)
-    weighted = tuple(
-        name for name, weight in zip(analysis.table.names, totals.intended, strict=True) if weight
-    )
-    return _under_pass_mark(analysis, totals.values, weighted)
+def result_as_outcome(analysis: Analysis) -> Outcome:
+    """Failing the course; or, where there are no results, a mean under the pass mark."""
+    sheet = mark_sheet(analysis.cohort, analysis.settings.pass_mark)
+    counted = sheet.working.rules.counted if sheet.working else analysis.table.names
+    made_from = tuple(sheet.cohort.component_names[each] for each in columns_of(sheet.cohort, counted))
+    if sheet.source is Source.MEAN:
+        return _under_pass_mark(analysis, sheet.totals, made_from)
+    return Outcome(sheet.results == Result.FAIL, sheet.results != Result.INCOMPLETE, made_from)
 
 
 def result_outcome(results: Sequence[str], poor_results: Sequence[str]) -> Outcome:
@@ -48,7 +51,10 @@ def result_outcome(results: Sequence[str], poor_results: Sequence[str]) -> Outco
 
 def _under_pass_mark(analysis: Analysis, scores: Floats, made_from: tuple[str, ...]) -> Outcome:
     settings = analysis.settings
-    under = comparable(scores, rounded=settings.round_scores) < settings.pass_mark
+    under = (
+        comparable(scores, rounded=settings.round_scores)
+        < mark_sheet(analysis.cohort, settings.pass_mark).pass_mark
+    )
     return Outcome(under, ~np.isnan(scores), made_from)
 
 

@@ -19,7 +19,7 @@ from engine.model.settings import Settings
 from tests.helpers import NAN, make_cohort
 
 TAG = "<img src=x onerror=alert(1)>"
-HOSTILE = f"Name,{TAG},=HYPERLINK(A1),Resit\n=1+1,70,80,70\n" + "".join(
+HOSTILE = f"Name,{TAG},=HYPERLINK(A1),Viva\n=1+1,70,80,70\n" + "".join(
     f"Pupil{chr(97 + n)},{30 + 5 * n},{95 - n * n % 40},\n" for n in range(12)
 )
 
@@ -38,7 +38,7 @@ def test_the_web_page_names_no_student_unless_asked_and_records_how_it_was_made(
     mdds("report", "m.csv", "--out", "r.html", "--cuts", "40,70", m=HOSTILE)
     page = Path("r.html").read_text(encoding="utf-8")
     assert not re.search("Pupil|<img|<script|https?:", page)
-    for recorded in (TAG, "0-39, 40-69, 70-100", "Left out: Resit", f"MDDS Dashboard {__version__}"):
+    for recorded in (TAG, "0-39, 40-69, 70-100", "Left out: Viva", f"MDDS Dashboard {__version__}"):
         assert recorded in html.unescape(page)
     mdds("report", "m.csv", "--out", "r.html", "--names")
     assert "<td>=1+1</td>" in Path("r.html").read_text(encoding="utf-8")
@@ -113,8 +113,35 @@ def test_share_safe_reports_of_the_sample_hold_no_student_and_no_small_count(mdd
     assert not re.search(r"S\d{4}|\b[1-9] (students?|with)\b|\d+ of \d+ students", text)
 
 
-def test_a_half_finished_year_says_how_much_of_the_weight_is_missing(mdds):
-    mdds("report", "m.csv", "--out", "r.html", m="ID,Quiz (15%),Lab (25%),Exam (60%)\nA1,70,80,\nA2,65,20,\n")
+def test_in_a_half_finished_year_nobody_has_passed_or_failed(mdds):
+    mdds(
+        "report",
+        "m.csv",
+        "--out",
+        "r.html",
+        "--names",
+        m="ID,Quiz (15%),Lab (25%),Exam (60%)\nA1,70,80,\nA2,65,20,\n",
+    )
     page = Path("r.html").read_text(encoding="utf-8")
-    assert "On the work counted so far, of 2 students: 1 passed" in page
-    assert "It leaves out Exam (60% of the weight)" in page
+    assert "Of 2 students: 2 incomplete (100%)." in page
+    assert "Incomplete: awaiting a mark in Exam; 76.25 on the work so far" in page
+
+
+@pytest.mark.parametrize(("options", "near"), [([], ["A1"]), (["--margin", "5"], ["A2", "A1"])])
+def test_a_report_uses_the_borderline_margin(mdds, options, near):
+    mdds(
+        "report",
+        "m.csv",
+        "--out",
+        "r.html",
+        "--names",
+        *options,
+        m="ID,Quiz (50%),Exam (50%)\nA1,62,40\nA2,30,62\nA3,90,90\n",
+    )
+    table = (
+        Path("r.html")
+        .read_text(encoding="utf-8")
+        .partition("Borderlines, within")[2]
+        .partition("</table>")[0]
+    )
+    assert re.findall(r"<td>(A\d)</td>", table) == near

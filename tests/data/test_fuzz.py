@@ -56,7 +56,7 @@ def read_or_refuse(content, **answers):
         message = str(error)
     else:
         assert cohorts
-        assert all(cohort.students.ids and cohort.components for cohort in cohorts)
+        assert all(cohort.students.ids and (cohort.components or cohort.records) for cohort in cohorts)
         return
     assert len(message) > 20
 
@@ -102,7 +102,7 @@ def test_any_cell(cell):
 
 
 TEXTS = st.one_of(
-    st.sampled_from(["=1+1", "'=x", "@a", "-", "Total", "007", "a,b;c", '"q"', "Average"]),
+    st.sampled_from(["=1+1", "'=x", "@a", "-", "Total", "Resit", "007", "a,b;c", '"q"', "Average"]),
     st.text(max_size=6),
 )
 NAMES = TEXTS.map(tidy).filter(lambda text: text.lower() not in ("", "n/a"))  # Neither is ever an ID.

@@ -12,7 +12,7 @@ from engine.groups.clustering import Clustering, Condition
 from engine.groups.quality import match_with_classes
 from engine.model.errors import InputError
 from engine.warning.decision_tree import CRITERIA, learn_warning
-from engine.warning.outcomes import component_outcome, result_outcome, total_outcome
+from engine.warning.outcomes import component_outcome, result_as_outcome, result_outcome
 from tests.helpers import NAN, analysis_of, make_cohort, make_table, shared
 
 TRUTH = np.repeat([2, 0, 1], 20)
@@ -107,7 +107,7 @@ def test_the_outcome_never_leaks_into_the_inputs():
     twin = replace(past.cohort, scores=past.cohort.scores[:, [0, 2, 2]])
     for cohort, inputs, outcome in [
         (past.cohort, ["A", "C"], component_outcome(past, "C")),
-        (past.cohort, ["A", "B", "C"], total_outcome(past)),
+        (past.cohort, ["A", "B", "C"], result_as_outcome(past)),
         (twin, ["B"], component_outcome(past, "C")),
     ]:
         with pytest.raises(InputError, match="already hold the outcome"):

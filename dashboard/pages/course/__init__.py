@@ -3,34 +3,41 @@
 from enum import IntEnum, auto
 
 from dashboard.pages import report_panel
-from dashboard.pages.course import domination_tab, relationships_tab, results_tab, weights_tab, years_tab
+from dashboard.pages.course import (
+    domination_tab,
+    mark_sheet_tab,
+    relationships_tab,
+    results_tab,
+    rules_tab,
+    years_tab,
+)
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
 from dashboard.presentation.domination import explanation, headlines
 from dashboard.presentation.results.result_sentences import weighs_most
 from engine.domination.analysis import Analysis
 from engine.domination.evidence import Strength
-from engine.results.totals import compute_totals
+from engine.results.achieved_weight import AchievedWeights
 
 TABS_KEY = "course tab"
 
 
 class CourseTab(IntEnum):
-    DOMINATION = 0
-    RESULTS = auto()
+    RESULTS = 0
+    MARK_SHEET = auto()
+    RULES = auto()
+    DOMINATION = auto()
     RELATIONSHIPS = auto()
-    BORDERLINES = auto()
-    WEIGHTS = auto()
     YEARS = auto()
     REPORT = auto()
 
 
 _TABS = {
-    CourseTab.DOMINATION: ("Domination", domination_tab.view),
     CourseTab.RESULTS: ("Results", results_tab.view),
+    CourseTab.MARK_SHEET: ("Mark sheet", mark_sheet_tab.view),
+    CourseTab.RULES: ("Rules", rules_tab.view),
+    CourseTab.DOMINATION: ("Domination", domination_tab.view),
     CourseTab.RELATIONSHIPS: ("Relationships", relationships_tab.view),
-    CourseTab.BORDERLINES: ("Borderlines", results_tab.view_borderlines),
-    CourseTab.WEIGHTS: ("Weights", weights_tab.view),
     CourseTab.YEARS: ("Years", years_tab.view),
     CourseTab.REPORT: ("Report", report_panel.view_with_scope),
 }
@@ -41,7 +48,7 @@ def view(screen: Screen) -> None:
     show.title(analysis.cohort.title)
     show.headline(headlines.headline(analysis))
     if not headlines.why_no_result(analysis):
-        _three_answers(analysis)
+        _three_answers(analysis, screen.weights())
     show.caption(" ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)))
     if len(analysis.table):
         position, tab = show.tabs([label for label, _ in _TABS.values()], TABS_KEY)
@@ -49,8 +56,7 @@ def view(screen: Screen) -> None:
             _TABS[CourseTab(position)][1](screen, analysis)
 
 
-def _three_answers(analysis: Analysis) -> None:
-    totals = compute_totals(analysis)
+def _three_answers(analysis: Analysis, weights: AchievedWeights | None) -> None:
     pick = analysis.name(analysis.mdds.pick) or "None"
     doubt = "" if analysis.evidence.strength is not Strength.WEAK else " (weak evidence)"
     show.cards(
@@ -61,6 +67,10 @@ def _three_answers(analysis: Analysis) -> None:
                 analysis.name(analysis.separation.pick) or "None",
                 headlines.best_separator(analysis),
             ),
-            ("Weighs most in the total", analysis.name(totals.heaviest) or "None", weighs_most(totals)),
+            (
+                "Weighs most in the total",
+                weights.names[weights.heaviest] if weights else "Not known",
+                weighs_most(weights),
+            ),
         ]
     )

@@ -1,80 +1,102 @@
-"""How the cohort did, and who is on a borderline."""
+"""How the cohort did."""
 
 import streamlit as st
 
+from dashboard.pages.course import rules_tab
 from dashboard.pages.kit import show
-from dashboard.pages.kit.downloads import list_with_download
-from dashboard.pages.kit.number_box import kept_number
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
-from dashboard.presentation.groups import student_tables
 from dashboard.presentation.kit.listing import Column
-from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.kit.rounding import as_mark
 from dashboard.presentation.results import result_figures, result_tables
-from dashboard.presentation.results.result_sentences import outcome, total_is_unofficial
+from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, outcome, where_results_come_from
+from dashboard.presentation.results.rule_sentences import warning_of_differences
 from engine.domination.analysis import Analysis
-from engine.results.statistics import Statistics, rows_by_section, summarise
-from engine.results.totals import USUAL_MARGIN, Totals, borderlines, compute_totals
+from engine.model.settings import Settings
+from engine.results.achieved_weight import AchievedWeights
+from engine.results.find_rules import compare_with_file
+from engine.results.mark_sheet import MarkSheet, Source
+from engine.results.statistics import Outcomes, outcomes_of, rows_by_section, summarise
 
 _MOST_GROUPS_DRAWN = 40
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
-    totals, settings = compute_totals(analysis), analysis.settings
-    each = summarise(analysis, totals)
-    names = [result_tables.name_of(figures) for figures in each]
-    show.note(outcome(each[-1], totals, settings.pass_mark), "strong")
-    show.table(result_tables.statistics(each))
-    show.caption("Rates and shares are over the whole class list. Absent includes excused.")
+    sheet, settings = screen.sheet(), analysis.settings
+    outcomes, each = outcomes_of(sheet), summarise(sheet, settings)
+    names = result_tables.names_of(each, sheet.source)
+    show.note(outcome(outcomes), "strong")
+    differences = warning_of_differences(compare_with_file(sheet)) if sheet.source is Source.RULES else ""
+    show.caption(sentences(where_results_come_from(sheet), differences))
+    if sheet.source is Source.MEAN:
+        rules_tab.offer_equal_weights(screen)
+    _grades_and_weights(outcomes, screen.weights())
 
-    st.subheader("Distributions", anchor=False)
+    st.subheader("Each component", anchor=False)
+    show.table(result_tables.statistics(each, names))
+    show.caption(
+        f"Scores are percentages. Rates are over the whole class list, "
+        f"at a pass mark of {as_mark(sheet.pass_mark)}."
+    )
     left, right = st.columns(2, gap="medium")
     with left:
         show.chart(
-            result_figures.distributions(each, names, settings.pass_mark), "boxes", "Each component's spread"
+            result_figures.distributions(each, names.texts, sheet.pass_mark),
+            "boxes",
+            "Each component's spread",
         )
     with right:
         chosen = each[_choose(names, "Look closer at", f"closer {analysis.cohort.id}")]
         drawn = result_figures.histogram(chosen.scores, chosen.binning, rounded=settings.round_scores)
         show.chart(drawn, "histogram", "The chosen component's scores")
     st.subheader("Share in each category", anchor=False)
-    for sharing_cuts in result_tables.by_binning(each).values():
-        show.table(result_tables.category_shares(sharing_cuts))
-    _by_group(analysis, totals, names)
+    for sharing_cuts in result_tables.by_binning(each[:-1]).values():
+        show.table(result_tables.category_shares(sharing_cuts, result_tables.names_of(sharing_cuts)))
+    _by_section(sheet, settings, names)
 
 
-def _choose(names: list[str], label: str, key: str) -> int:
+def _grades_and_weights(outcomes: Outcomes, weights: AchievedWeights | None) -> None:
+    if not (outcomes.grades or weights):
+        return
+    places = st.columns(2, gap="medium")
+    if outcomes.grades:
+        with places[0]:
+            st.subheader("Grades", anchor=False)
+            show.chart(result_figures.grade_bars(outcomes), "grades", "The students with each grade")
+    if weights:
+        with places[bool(outcomes.grades)]:
+            st.subheader("What decides the total", anchor=False)
+            show.chart(result_figures.weights(weights), "weights", "Intended against achieved weight")
+            show.caption(ACHIEVED_WEIGHT)
+
+
+def _choose(names: Column, label: str, key: str) -> int:
+    texts = names.texts
     position: int = st.selectbox(
         label,
-        range(len(names)),
-        format_func=names.__getitem__,
-        **kept(key, len(names) - 1, range(len(names))),
+        range(len(texts)),
+        format_func=texts.__getitem__,
+        **kept(key, len(texts) - 1, range(len(texts))),
     )
     return position
 
 
-def _by_group(analysis: Analysis, totals: Totals, names: list[str]) -> None:
-    if not (groups := rows_by_section(analysis.cohort)):
+def _by_section(sheet: MarkSheet, settings: Settings, names: Column) -> None:
+    if not (sections := rows_by_section(sheet.cohort)):
         return
     st.subheader("By section or group", anchor=False)
-    position = _choose(names, "Compare the groups in", f"groups {analysis.cohort.id}")
-    each: list[Statistics] = [summarise(analysis, totals, rows)[position] for rows in groups.values()]
-    labels: Column = result_tables.group_names(groups)
+    position = _choose(names, "Compare the groups in", f"groups {sheet.cohort.id}")
+    each, labels = (
+        [summarise(sheet, settings, rows)[position] for rows in sections.values()],
+        result_tables.group_names(sections),
+    )
     show.table(result_tables.statistics(each, labels))
-    if len(groups) <= _MOST_GROUPS_DRAWN:
-        drawn = result_figures.distributions(each, labels.texts, analysis.settings.pass_mark)
-        show.chart(drawn, "group boxes", "Each group's spread")
-    show.table(result_tables.category_shares(each, labels))
-
-
-def view_borderlines(screen: Screen, analysis: Analysis) -> None:
-    totals = compute_totals(analysis)
-    label = "Points either side of the pass mark or a cut"
-    margin = kept_number(label, USUAL_MARGIN, key="margin", width=320)
-    near = borderlines(analysis, totals, margin)
-    st.subheader(f"On a borderline: {counted(len({each.row for each in near}), 'student')}", anchor=False)
-    show.caption(total_is_unofficial(totals, analysis.settings.pass_mark))
-    list_with_download(screen, student_tables.borderlines(analysis, near), "borderlines")
-    st.subheader(f"Incomplete: {counted(int(totals.incomplete.sum()), 'student')}", anchor=False)
-    show.caption("They lack a score in a component that has weight, and so have no total.")
-    list_with_download(screen, student_tables.incomplete(analysis, totals), "incomplete")
+    if len(sections) <= _MOST_GROUPS_DRAWN:
+        show.chart(
+            result_figures.distributions(each, labels.texts, sheet.pass_mark),
+            "group boxes",
+            "Each group's spread",
+        )
+    if each[0].name is not None:
+        show.table(result_tables.category_shares(each, labels))

@@ -7,13 +7,14 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.presentation.domination.domination_tables import overview
 from dashboard.presentation.kit.listing import Listing
+from dashboard.presentation.results import result_tables
 from dashboard.presentation.results.result_figures import years
 from dashboard.presentation.results.result_sentences import over_the_years
 from dashboard.presentation.results.result_tables import means_by_year
 from engine.domination.analysis import Analysis
 from engine.model.identity import name_key
+from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import summarise
-from engine.results.totals import compute_totals
 
 _YEARS_DRAWN = 8
 _COMPONENTS_AT_FIRST = 14
@@ -25,11 +26,17 @@ def view(screen: Screen, analysis: Analysis) -> None:
     show.note(over_the_years(found), "strong")
     if len(refs) < 2:
         return
+    show.table(result_tables.results_by_year(found))
     show.table(Listing(*overview(found).columns[1:]))
 
     up_to = max(refs.index(screen.chosen) + 1, _YEARS_DRAWN)
     analyses = [screen.analysis(key) for key in refs[:up_to][-_YEARS_DRAWN:]]
-    by_year = {each.cohort.year or "No year": summarise(each, compute_totals(each))[:-1] for each in analyses}
+    by_year = {
+        each.cohort.year or "No year": summarise(
+            mark_sheet(each.cohort, each.settings.pass_mark), each.settings
+        )[:-1]
+        for each in analyses
+    }
     names = list(
         {name_key(name): name for each in (analysis, *analyses) for name in each.table.names}.values()
     )

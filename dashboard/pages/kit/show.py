@@ -31,7 +31,7 @@ _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
     };
 }"""
 _NUMBER_FORMATS = {Style.COUNT: "%,d", Style.SHARE: "%s%%", Style.AVERAGE: "%.1f", Style.FIGURE: "%.2f"}
-_ROWS_IN_VIEW, _ROW_HEIGHT, _WIDEST = 10, 32, 560
+_ROW_HEIGHT, _WIDEST = 32, 420
 
 
 def fragment(name: str, *arguments: Any) -> str:
@@ -78,7 +78,7 @@ def table(listing: Listing) -> None:
     st.html(fragment("table", listing))
 
 
-def long_table(listing: Listing, *, empty: str = "Nobody.") -> None:
+def long_table(listing: Listing, *, empty: str = "Nobody.", rows_in_view: int = 10) -> None:
     """For many rows, which scroll and sort."""
     if not len(listing):
         caption(empty)
@@ -90,7 +90,7 @@ def long_table(listing: Listing, *, empty: str = "Nobody.") -> None:
         hide_index=True,
         placeholder=UNDEFINED,
         row_height=_ROW_HEIGHT,
-        height=_ROW_HEIGHT * min(len(listing), _ROWS_IN_VIEW) + 36,
+        height=_ROW_HEIGHT * min(len(listing), rows_in_view) + 36,
     )
 
 

@@ -9,14 +9,20 @@ import streamlit as st
 
 from dashboard.department import browsing, choosing
 from dashboard.department.desk import CohortRef
-from dashboard.pages.state.caches import cached_analysis, cohort_of
+from dashboard.pages.state.caches import cached_analysis, cohort_of, remembered
 from dashboard.pages.state.visit import Visit
 from engine.domination.analysis import Analysis
 from engine.findings.summary import Summary
 from engine.model.cohort import Cohort
 from engine.model.identity import name_key
+from engine.model.records import RecordKind
 from engine.model.settings import Settings
 from engine.model.years import year_order
+from engine.results.achieved_weight import AchievedWeights, achieved_weights
+from engine.results.find_rules import Agreement, find_rules
+from engine.results.mark_sheet import MarkSheet, mark_sheet
+
+_YEARS_POOLED = 5
 
 
 class Scope(Enum):
@@ -79,6 +85,29 @@ class Screen:
 
     def analysis(self, ref: CohortRef | None = None) -> Analysis:
         return cached_analysis(self.cohort(ref), self.settings)
+
+    def sheet(self) -> MarkSheet:
+        cohort, pass_mark = self.cohort(), self.settings.pass_mark
+        return remembered(
+            lambda: mark_sheet(cohort, pass_mark), "sheet", cohort.id, cohort.revision, pass_mark
+        )
+
+    def found_rules(self) -> Agreement | None:
+        """The rules that the chosen cohort's totals follow, whether or not it has others in force."""
+        cohort, years, pass_mark = self.cohort(), self.years_of(self.chosen), self.settings.pass_mark
+        if not cohort.recorded(RecordKind.TOTAL):
+            return None
+        return remembered(
+            lambda: find_rules(cohort, pass_mark, map(self.cohort, years[-_YEARS_POOLED:])),
+            "found",
+            cohort.revision,
+            years,
+            pass_mark,
+        )
+
+    def weights(self) -> AchievedWeights | None:
+        cohort = self.cohort()
+        return remembered(lambda: achieved_weights(cohort), "weights", cohort.revision)
 
     def summaries(self, refs: Sequence[CohortRef], settings: Settings | None = None) -> list[Summary]:
         bar = st.empty()

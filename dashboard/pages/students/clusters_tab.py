@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from dashboard.department import browsing
+from dashboard.department.typed_input import matching_labels
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import list_with_download
 from dashboard.pages.state.caches import remembered
@@ -16,7 +17,7 @@ from dashboard.presentation.groups import group_figures, student_tables
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.groups.tree_figures import cluster_tree
 from dashboard.presentation.kit.phrases import counted
-from data.language.text import squash, words
+from dashboard.presentation.results import mark_sheet_tables
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
 from engine.model.student import CohortRows
@@ -50,7 +51,7 @@ def view(screen: Screen, analysis: Analysis) -> None:
     )
     selection_key, selected = f"selection {analysis.cohort.id}", None
     if search.strip():
-        selected = _matching(analysis, search)
+        selected = TableRows(np.flatnonzero(matching_labels(analysis.student_labels, search)))
     elif (kept_labels := visit.kept.get(selection_key)) is not None:
         selected = analysis.table_rows(CohortRows(np.flatnonzero(np.isin(labels, kept_labels))))
 
@@ -91,17 +92,6 @@ def _mark(selected: TableRows | None) -> int:
     return 0 if selected is None else hash(selected.tobytes())
 
 
-def _matching(analysis: Analysis, search: str) -> TableRows:
-    wanted, labels = words(search), analysis.student_labels
-    if not wanted:
-        return TableRows(np.flatnonzero([search.strip() in label for label in labels]))
-    # "S1" finds S1 alone, though S10 to S19 hold it too.
-    whole = [set(wanted) <= set(words(label)) for label in labels]
-    return TableRows(
-        np.flatnonzero(whole if any(whole) else [all(w in squash(label) for w in wanted) for label in labels])
-    )
-
-
 def _dots(grouping: Grouping, selected: TableRows | None, on_select: Any, lasso: bool) -> None:
     views = {
         "A dot for each student": group_figures.dots_by_cluster,
@@ -130,4 +120,7 @@ def _members(screen: Screen, grouping: Grouping, selected: TableRows | None) -> 
         with st.container(border=True):
             cluster = grouping.labels[grouping.clustering.membership[rows[0]]]
             show.note(f"{listing.columns[0].values[0]}, in {cluster}", "strong")
+            show.note(
+                mark_sheet_tables.one_students_result(screen.sheet(), grouping.analysis.cohort_rows(rows)[0])
+            )
             show.table(student_tables.card(grouping, rows))

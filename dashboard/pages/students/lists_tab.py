@@ -8,20 +8,21 @@ from dashboard.pages.kit.number_box import kept_number
 from dashboard.pages.state.screen import Screen
 from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.group_sentences import to_act_on
-from dashboard.presentation.results.result_sentences import total_is_unofficial
+from dashboard.presentation.results import mark_sheet_tables
+from dashboard.presentation.results.result_sentences import where_results_come_from
 from engine.domination.analysis import Analysis
 from engine.findings.single_scores import just_under_a_cut, surprising_scores
-from engine.results.totals import compute_totals
+from engine.results.attempts import Result
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
     answer_place = st.container()
     absent, surprising = student_tables.absences(analysis), surprising_scores(analysis)
-    totals = compute_totals(analysis)
-    failing = student_tables.under_the_pass_mark(analysis, totals)
-    st.subheader("Under the pass mark", anchor=False)
-    show.caption(total_is_unofficial(totals, analysis.settings.pass_mark))
-    list_with_download(screen, failing, "under the pass mark")
+    sheet = screen.sheet()
+    failing = mark_sheet_tables.full_sheet(sheet, sheet.students_with(Result.FAIL))
+    st.subheader("Failed", anchor=False)
+    show.caption(where_results_come_from(sheet))
+    list_with_download(screen, failing, "failed")
 
     st.subheader("Absent scores", anchor=False)
     list_with_download(screen, absent, "absent scores")

@@ -12,7 +12,8 @@ from dashboard.pages.state.visit import kept
 from data.tables.results_file import result_columns, results_for
 from engine.domination.analysis import Analysis
 from engine.model.errors import InputError
-from engine.warning.outcomes import Outcome, component_outcome, result_outcome, total_outcome
+from engine.results.mark_sheet import Source, mark_sheet
+from engine.warning.outcomes import Outcome, component_outcome, result_as_outcome, result_outcome
 
 _SOUNDS_POOR = re.compile(r"fail|withdr|drop|gagal|tidak lulus|ajourn|nicht best|suspens|^f$", re.IGNORECASE)
 
@@ -23,9 +24,11 @@ class _Source(Enum):
 
 
 def choose_outcome(analysis: Analysis, place: DeltaGenerator) -> Outcome:
+    has_results = mark_sheet(analysis.cohort, analysis.settings.pass_mark).source is not Source.MEAN
+    failing = "Failing the course" if has_results else "A mean under the pass mark"
     # The labels leave out the pass mark's value, so that changing it keeps the choice.
     labels: dict[_Source | str, str] = {
-        _Source.TOTAL: "A total under the pass mark",
+        _Source.TOTAL: failing,
         _Source.FILE: "A result in another file",
     }
     labels |= {name: f"Under the pass mark in {name}" for name in analysis.table.names}
@@ -37,7 +40,7 @@ def choose_outcome(analysis: Analysis, place: DeltaGenerator) -> Outcome:
     )
     if isinstance(choice, str):
         return component_outcome(analysis, choice)
-    return _from_file(analysis) if choice is _Source.FILE else total_outcome(analysis)
+    return _from_file(analysis) if choice is _Source.FILE else result_as_outcome(analysis)
 
 
 def _from_file(analysis: Analysis) -> Outcome:

@@ -91,7 +91,7 @@ def describe(names: tuple[str, ...], gaps: Floats, size: int, absent_share: floa
 
 def to_act_on(failing: int, absent: int, surprising: int, near: int) -> str:
     return (
-        f"To check: {counted(failing, 'student')} under the pass mark and {absent:,} with absent or excused "
+        f"To check: {counted(failing, 'student')} who failed and {absent:,} with absent or excused "
         f"scores; {counted(surprising, 'score')} out of character and {near:,} just under a cut."
     )
 

@@ -6,16 +6,15 @@ import numpy as np
 
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import TOTAL, WHY_NO_SCORE, joined
-from dashboard.presentation.kit.rounding import Style
+from dashboard.presentation.kit.phrases import WHY_NO_SCORE, joined
+from dashboard.presentation.kit.rounding import Style, as_mark
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
 from engine.findings.single_scores import Flagged
 from engine.model.cohort import Absence, Cohort
+from engine.model.component import Component
 from engine.model.student import CohortRow, CohortRows
 from engine.numeric.arrays import known_mean
-from engine.results.totals import Borderline, Totals
-from engine.warning.outcomes import total_outcome
 
 
 def student_column(cohort: Cohort, rows: Sequence[CohortRow] | CohortRows) -> Column:
@@ -71,7 +70,8 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
     categories = (table.labels[n][code] for n, code in enumerate(table.codes[place]))
     return Listing(
         Column("Component", table.names),
-        Column("Score", cohort.scores[cells], Style.MARK),
+        Column("Mark", map(_as_given, cohort.scores[cells], (cohort.components[each] for each in cells[1]))),
+        Column("Percent", cohort.scores[cells], Style.MARK),
         Column("Category", map(WHY_NO_SCORE.get, cohort.absences[cells].tolist(), categories)),
         Column(
             "Cluster's mean",
@@ -82,12 +82,20 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
     )
 
 
-def absences(analysis: Analysis, *, rows: CohortRows | None = None) -> Listing:
-    """Everyone who lacks a score, or the given students; the most absences first."""
+def _as_given(score: float, component: Component) -> str | None:
+    return (
+        None
+        if np.isnan(score)
+        else f"{as_mark(score * component.maximum / 100)}/{as_mark(component.maximum)}"
+    )
+
+
+def absences(analysis: Analysis) -> Listing:
+    """Everyone who lacks a score, the most absences first."""
     cohort, columns = analysis.cohort, analysis.participation.columns
     names, kinds = np.array(analysis.table.names, dtype=object), cohort.absences[:, columns]
     missed = kinds == Absence.UNEXCUSED
-    chosen = np.flatnonzero(kinds.any(axis=1)) if rows is None else rows
+    chosen = np.flatnonzero(kinds.any(axis=1))
     ordered = CohortRows(chosen[np.argsort(-missed[chosen].sum(axis=1), kind="stable")])
 
     def components_with(kind: Absence) -> Iterator[str]:
@@ -113,29 +121,3 @@ def flagged_scores(analysis: Analysis, flagged: list[Flagged], reference: str) -
         Column("Score", (each.score for each in flagged), Style.MARK),
         Column(reference, (each.reference for each in flagged), Style.AVERAGE),
     )
-
-
-def borderlines(analysis: Analysis, found: list[Borderline]) -> Listing:
-    def mark(each: Borderline) -> str:
-        return f"{'the pass mark' if each.mark == analysis.settings.pass_mark else 'the cut'}, {each.mark:g}"
-
-    return Listing(
-        student_column(analysis.cohort, [each.row for each in found]),
-        Column(TOTAL, (each.total for each in found), Style.MARK),
-        Column("Near", map(mark, found)),
-        Column("Side", ("At or over" if each.reached else "Under" for each in found)),
-    )
-
-
-def under_the_pass_mark(analysis: Analysis, totals: Totals) -> Listing:
-    failing = np.flatnonzero(total_outcome(analysis).struggled)
-    rows = CohortRows(failing[np.argsort(totals.values[failing], kind="stable")])
-    return Listing(
-        student_column(analysis.cohort, rows),
-        Column(TOTAL, totals.values[rows], Style.MARK),
-        *_score_columns(analysis, rows),
-    )
-
-
-def incomplete(analysis: Analysis, totals: Totals) -> Listing:
-    return absences(analysis, rows=CohortRows(np.flatnonzero(totals.incomplete)))

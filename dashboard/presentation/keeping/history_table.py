@@ -11,6 +11,8 @@ _DEEDS = {
     Deed.UPDATED: "Updated",
     Deed.REPLACED: "Replaced",
     Deed.EDITED: "Edited",
+    Deed.SET_RULES: "Set the rules of",
+    Deed.REMOVED_RULES: "Removed the rules of",
     Deed.DELETED: "Deleted",
     Deed.CHOSE_SETTINGS: "Changed the settings",
     Deed.SAVED_SCENARIO: "Saved the scenario",

@@ -7,8 +7,9 @@ import numpy as np
 
 from dashboard.presentation.kit.phrases import counted, joined, sentences
 from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results.rule_sentences import MISFITS
 from data.joining.changes import Change
-from data.joining.merging import describe_unmatched
+from data.joining.merging import Merged, describe_unmatched
 from engine.model.cohort import Cohort
 
 
@@ -30,17 +31,54 @@ def extent(planned: Change) -> str:
 def change(planned: Change) -> list[str]:
     title, stored, merged = planned.result.title, planned.stored, planned.merged
     if stored is None:
-        return [f"{title}: new, with {extent(planned)}."]
+        return [sentences(f"{title}: new, with {extent(planned)}.", _about_rules(planned))]
     if planned.changes_nothing:
         return [f"{title}: already saved, with nothing new."]
     if merged and not planned.swapped:
         added = f"New components: {joined(merged.new_components)}." if merged.new_components else ""
-        return [sentences(f"{title}: {extent(planned)}.", added), *describe_unmatched(merged)]
+        return [
+            sentences(f"{title}: {extent(planned)}.", added, _about_totals(merged), _about_rules(planned)),
+            *describe_unmatched(merged),
+        ]
     why = "" if merged else "They cannot be joined, since one has no student IDs or names."
-    found = [sentences(f"{title}: what is saved ({contents(stored)}) gives way to {extent(planned)}.", why)]
+    found = [
+        sentences(
+            f"{title}: what is saved ({contents(stored)}) gives way to {extent(planned)}.",
+            why,
+            _about_rules(planned),
+        )
+    ]
     if gone := [name for name in stored.component_names if name not in planned.result.component_names]:
         found.append(f"Components that go: {joined(gone)}.")
     return found + (describe_unmatched(merged) if merged else [])
+
+
+def _about_rules(planned: Change) -> str:
+    if planned.stored:
+        if planned.stored.rules == planned.result.rules:
+            return ""
+        return (
+            "It gets other rules."
+            if planned.result.rules
+            else "Its rules go too, as they name what the file lacks."
+        )
+    if planned.rules_misfit:
+        return f"The year before's rules are not put in force, since {MISFITS[planned.rules_misfit]}."
+    return "It takes the rules of the year before." if planned.result.rules else ""
+
+
+def _about_totals(merged: Merged) -> str:
+    return sentences(
+        f"The file's total or grade changes for {counted(merged.totals_updated, 'student')}."
+        if merged.totals_updated
+        else "",
+        (
+            f"For {counted(merged.totals_dropped, 'student')} the saved total is dropped, "
+            f"as it is from before these marks."
+        )
+        if merged.totals_dropped
+        else "",
+    )
 
 
 def edits(old: Cohort, new: Cohort) -> str:

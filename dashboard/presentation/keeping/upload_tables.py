@@ -12,6 +12,7 @@ from data.formats.grid import Grid, column_letters
 from data.joining.changes import Change
 from engine.model.cohort import Cohort
 from engine.model.component import Component
+from engine.model.records import RecordKind
 
 _FIRST_STUDENTS, _TOP_ROWS, _TOP_COLUMNS = 4, 20, 60
 
@@ -38,6 +39,15 @@ def first_students(cohort: Cohort) -> Listing:
         *(
             Column(heading(each), cells[:, column], Style.MARK)
             for column, each in enumerate(cohort.components)
+        ),
+        *(
+            Column(
+                each.name or each.kind.capitalize(),
+                each.values[:_FIRST_STUDENTS],
+                Style.TEXT if each.kind.is_text else Style.MARK,
+            )
+            for each in cohort.records
+            if each.kind is not RecordKind.SUBTOTAL
         ),
     )
 

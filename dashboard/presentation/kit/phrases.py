@@ -6,10 +6,9 @@ from engine.model.cohort import Absence
 
 SAMPLE = (
     "Sample data: synthetic students, built to reproduce the category counts and picks published in "
-    "Suhirman (2016). No other figure here says anything about real students."
+    "Suhirman (2016). Its rules are invented, and no other figure says anything about real students."
 )
 WHY_NO_SCORE: dict[int, str] = {Absence.EXCUSED: "Excused", Absence.AWAITING_A_MARK: "Awaiting a mark"}
-TOTAL = "Total (unofficial)"
 
 
 def counted(number: int, noun: str) -> str:

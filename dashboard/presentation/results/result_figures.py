@@ -21,8 +21,8 @@ from engine.domination.table import TableRows
 from engine.model.binning import Binning, comparable
 from engine.model.identity import name_key
 from engine.numeric.arrays import Floats
-from engine.results.statistics import Statistics
-from engine.results.totals import Totals
+from engine.results.achieved_weight import AchievedWeights
+from engine.results.statistics import Outcomes, Statistics
 
 _MANY_POINTS = 3_000
 
@@ -108,8 +108,8 @@ def scatter(analysis: Analysis, rows: TableRows, first: int, second: int) -> Fig
     return figure([points], height=380, xaxis=x, yaxis=y)
 
 
-def weights(names: Sequence[str], totals: Totals) -> Figure:
-    intended = "Intended" if totals.weights_stated else "Equal (none stated)"
+def weights(found: AchievedWeights) -> Figure:
+    names = found.names
     bars = {"type": "bar", "orientation": "h", "textposition": "outside"}
     return figure(
         [
@@ -123,8 +123,8 @@ def weights(names: Sequence[str], totals: Totals) -> Figure:
                 "cliponaxis": False,
             }
             for name, values, colour in (
-                (intended, totals.intended, GREY),
-                ("Achieved", totals.achieved, ACCENT),
+                ("Intended", found.intended, GREY),
+                ("Achieved", found.achieved, ACCENT),
             )
         ],
         height=height_for(len(names), each=38),
@@ -151,4 +151,46 @@ def years(by_year: dict[str, list[Statistics]], names: Sequence[str]) -> Figure:
         xaxis=named_axis(names),
         yaxis={"title": "Score"},
         showlegend=True,
+    )
+
+
+def grade_bars(found: Outcomes) -> Figure:
+    """The students with each grade, from the lowest up."""
+    bars = {
+        "type": "bar",
+        "y": list(found.grades.values()),
+        "text": [f"{count:,} ({as_share(count / found.students)})" for count in found.grades.values()],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": category_colours(len(found.grades))[1:]},
+        "hoverinfo": "skip",
+    }
+    return figure(
+        [bars], height=260, xaxis=named_axis(list(found.grades), title="Grade"), yaxis={"title": "Students"}
+    )
+
+
+def before_and_after(before: Floats, after: Floats, title: str, pass_mark: float | None = None) -> Figure:
+    """Two distributions of the same students' percentages, in bars five points wide."""
+    edges = np.arange(
+        0, 5 * (max(np.nanmax(after, initial=0), np.nanmax(before, initial=0), 100) // 5 + 2), 5
+    )
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": edges[:-1] + 2.5,
+            "y": np.histogram(comparable(scores[~np.isnan(scores)]), edges)[0],
+            "marker": {"color": colour},
+            "hoverinfo": "y+name",
+        }
+        for name, scores, colour in (("Before", before, GREY), ("After", after, ACCENT))
+    ]
+    shapes = [] if pass_mark is None else [line_at(pass_mark, CONTRAST, dash="dash")]
+    return figure(
+        traces,
+        height=280,
+        xaxis={"title": literal(title), "dtick": 10},
+        yaxis={"title": "Students"},
+        shapes=shapes,
     )

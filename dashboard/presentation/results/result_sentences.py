@@ -1,55 +1,28 @@
-"""How the cohort did, and what is worth a look."""
+"""How the cohort did."""
 
 import numpy as np
 
-from dashboard.presentation.kit.phrases import counted, joined
-from dashboard.presentation.kit.rounding import as_figure, as_share
+from dashboard.presentation.kit.phrases import agreeing, counted, joined, sentences
+from dashboard.presentation.kit.rounding import as_average, as_figure, as_mark, as_share
 from engine.findings.summary import Summary
-from engine.results.statistics import Statistics
-from engine.results.totals import Totals
+from engine.model.identity import name_key
+from engine.model.records import RecordKind
+from engine.results.achieved_weight import AchievedWeights
+from engine.results.attempts import Result
+from engine.results.mark_sheet import MarkSheet, Source
+from engine.results.statistics import Outcomes
 
+RESULT_LABELS = {
+    Result.PASS: "Pass",
+    Result.FAIL: "Fail",
+    Result.INCOMPLETE: "Incomplete",
+    Result.UNKNOWN: "",
+}
+MEAN_OF_COMPONENTS = "Mean of the components"
 ACHIEVED_WEIGHT = (
-    "Achieved weight is a component's share of the differences between students' totals. "
+    "Achieved weight is a part's share of the differences between students' totals. "
     "One on which everyone scores alike achieves little, whatever weight it was given."
 )
-
-
-def outcome(total: Statistics, totals: Totals, pass_mark: float) -> str:
-    shares = [
-        f"{count:,} {verb} ({as_share(count / total.students)})"
-        for count, verb in (
-            (total.passed, "passed"),
-            (total.failed, "failed"),
-            (total.incomplete, "incomplete"),
-        )
-    ]
-    opening = "On the work counted so far, of" if totals.left_out else "Of"
-    students = counted(total.students, "student")
-    return f"{opening} {students}: {joined(shares)}. {total_is_unofficial(totals, pass_mark)}"
-
-
-def total_is_unofficial(totals: Totals, pass_mark: float) -> str:
-    weights = "the stated weights" if totals.weights_stated else "equal weights, since none are stated"
-    made = f"This total is unofficial: it uses {weights}, and a pass mark of {pass_mark:g}."
-    return f"{made} {_left_out_of_total(totals)}".strip()
-
-
-def _left_out_of_total(totals: Totals) -> str:
-    if not totals.left_out:
-        return ""
-    share = f" ({as_share(totals.weight_left_out)} of the weight)" if totals.weight_left_out else ""
-    return f"It leaves out {joined(totals.left_out)}{share}, and scales the rest up to 100%."
-
-
-def weighs_most(totals: Totals) -> str:
-    if (heaviest := totals.heaviest) is None:
-        return "Too few students have a complete total, or the totals do not vary."
-    whose = "it has" if totals.weights_stated else "taken as equal, it has"
-    return (
-        f"It makes {as_share(totals.achieved[heaviest])} of the differences between totals; "
-        f"{whose} {as_share(totals.intended[heaviest])} of the "
-        f"weight{' counted so far' if totals.left_out else ''}."
-    )
 
 
 def relationship(first: str, second: str, r: float) -> str:
@@ -71,3 +44,71 @@ def over_the_years(summaries: list[Summary]) -> str:
         return f"In all {len(summaries)} years, {f'the pick is {pick}' if pick else 'there is no pick'}."
     each_year = [f"{each.pick or 'none'} in {each.year or 'the undated year'}" for each in summaries]
     return f"The pick changes from year to year: {joined(each_year)}."
+
+
+def total_label(source: Source) -> str:
+    return MEAN_OF_COMPONENTS if source is Source.MEAN else "Total"
+
+
+def outcome(found: Outcomes) -> str:
+    """How many passed, failed or are incomplete."""
+    students = counted(found.students, "student")
+    if found.source is Source.MEAN:
+        return f"The mean of the components is {as_average(found.mean or 0)}%, over {students}."
+    return f"Of {students}: {passed_and_failed(found)}."
+
+
+def passed_and_failed(found: Outcomes) -> str:
+    counts = {"passed": found.passed, "failed": found.failed, "incomplete": found.incomplete}
+    shares = [
+        f"{count:,} {verb} ({as_share(count / found.students)})" for verb, count in counts.items() if count
+    ]
+    return joined(shares)
+
+
+def where_results_come_from(sheet: MarkSheet) -> str:
+    cohort, mark = sheet.cohort, as_mark(sheet.pass_mark)
+    unmarked = [name for name, flag in zip(cohort.component_names, cohort.unmarked, strict=True) if flag]
+    if sheet.source is Source.MEAN:
+        return "Nobody is said to have passed or failed, since there are no totals, full weights or rules."
+    if sheet.source is Source.FILE:
+        return sentences(
+            "These are the file's own totals."
+            if not sheet.is_stated.any()
+            else "These are the file's own totals and grades.",
+            f"The pass mark is {mark}." if not sheet.is_stated.any() else "",
+            f"Nobody has a mark yet in {joined(unmarked)}, so they may change." if unmarked else "",
+        )
+    assert sheet.working
+    used = set(map(name_key, sheet.working.rules.counted + sheet.working.rules.extras))
+    extras = [
+        each.name for each in cohort.records_of(RecordKind.RESIT, RecordKind.BONUS) if not each.is_empty
+    ]
+    parts = [each.name for each in cohort.components if each.weight != 0]
+    unused = [name for name in parts + extras if name_key(name) not in used]
+    basis = (
+        "the course's rules" if sheet.source is Source.RULES else "the weights that the components were given"
+    )
+    return sentences(
+        f"These follow {basis}, with a pass mark of {mark}.",
+        f"{joined(unused)} {agreeing(len(unused), 'count')} for nothing until the rules say how."
+        if unused
+        else "",
+    )
+
+
+def whose_pass_mark(sheet: MarkSheet) -> str:
+    """Empty unless something outranks the department's pass mark for this cohort."""
+    if sheet.working and sheet.working.rules.pass_mark is not None:
+        return f"This course's rules set its own: {as_mark(sheet.pass_mark)}."
+    return "Here the file's own grades say who passed." if sheet.is_stated.any() else ""
+
+
+def weighs_most(weights: AchievedWeights | None) -> str:
+    if weights is None:
+        return "That takes rules or weights, and totals that differ."
+    top = weights.heaviest
+    return (
+        f"{weights.names[top]} has {as_share(weights.intended[top])} of the weight, and makes "
+        f"{as_share(weights.achieved[top])} of the differences between totals."
+    )

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import TOTAL
+from dashboard.presentation.kit.phrases import NO_YEAR
 from dashboard.presentation.kit.rounding import Style
-from engine.domination.analysis import Analysis
+from dashboard.presentation.results.result_sentences import MEAN_OF_COMPONENTS, total_label
 from engine.findings.summary import Summary
 from engine.model.binning import Binning
 from engine.model.identity import name_key
-from engine.results.statistics import Statistics
-from engine.results.totals import Totals
+from engine.results.achieved_weight import AchievedWeights
+from engine.results.mark_sheet import Source
+from engine.results.statistics import Outcomes, Statistics
 
 FIVE_NUMBERS = {
     "Lowest": Style.MARK,
@@ -22,25 +23,29 @@ FIVE_NUMBERS = {
 }
 
 
-def name_of(figures: Statistics) -> str:
-    return TOTAL if figures.name is None else figures.name
+def names_of(each: Sequence[Statistics], source: Source = Source.RULES) -> Column:
+    return Column(
+        "Component", (total_label(source) if figures.name is None else figures.name for figures in each)
+    )
 
 
-def statistics(each: Sequence[Statistics], labels: Column | None = None) -> Listing:
+def statistics(each: Sequence[Statistics], labels: Column) -> Listing:
     def column(heading: str, value: Callable[[Statistics], Any], style: Style = Style.AVERAGE) -> Column:
         return Column(heading, map(value, each), style)
 
     return Listing(
-        labels or Column("Component", map(name_of, each)),
+        labels,
         column("Scores", lambda s: len(s.scores), Style.COUNT),
         column("Absent", lambda s: s.absent, Style.COUNT),
+        column("Excused", lambda s: s.excused, Style.COUNT) if any(s.excused for s in each) else None,
+        column("Awaiting", lambda s: s.awaiting, Style.COUNT) if any(s.awaiting for s in each) else None,
         column("Mean", lambda s: s.mean),
         column("SD", lambda s: s.deviation),
         *(
             Column(name, (s.five_numbers[n] for s in each), style)
             for n, (name, style) in enumerate(FIVE_NUMBERS.items())
         ),
-        column("Pass rate", lambda s: s.passed / s.students, Style.SHARE),
+        column("Pass rate", lambda s: s.pass_rate, Style.SHARE),
     )
 
 
@@ -52,9 +57,9 @@ def by_binning(each: Sequence[Statistics]) -> dict[Binning, list[Statistics]]:
     return found
 
 
-def category_shares(each: Sequence[Statistics], labels: Column | None = None) -> Listing:
+def category_shares(each: Sequence[Statistics], labels: Column) -> Listing:
     return Listing(
-        labels or Column("Component", map(name_of, each)),
+        labels,
         *(
             Column(label, (float(s.per_category[code] / s.students) for s in each), Style.SHARE)
             for code, label in enumerate(each[0].binning.labels)
@@ -62,15 +67,37 @@ def category_shares(each: Sequence[Statistics], labels: Column | None = None) ->
     )
 
 
-def weights(analysis: Analysis, totals: Totals) -> Listing:
+def weights(found: AchievedWeights) -> Listing:
     return Listing(
-        Column("Component", analysis.table.names),
+        Column("Part", found.names),
+        Column("Intended weight", found.intended, Style.SHARE),
+        Column("Achieved weight", found.achieved, Style.SHARE),
+    )
+
+
+def grades(found: Outcomes) -> Listing:
+    counts = dict(reversed(found.grades.items()))
+    return Listing(
+        Column("Grade", counts),
+        Column("Students", counts.values(), Style.COUNT),
+        Column("Share", (count / found.students for count in counts.values()), Style.SHARE),
+    )
+
+
+def results_by_year(summaries: Sequence[Summary]) -> Listing:
+    years = [summary.outcomes for summary in summaries]
+    names = list(dict.fromkeys(name for year in reversed(years) for name in reversed(year.grades)))
+    with_totals = [year for year in years if year.source is not Source.MEAN]
+    return Listing(
+        Column("Year", (summary.year or NO_YEAR for summary in summaries)),
+        Column("Students", (year.students for year in years), Style.COUNT),
         Column(
-            "Intended weight" if totals.weights_stated else "Equal weight (none stated)",
-            totals.intended,
-            Style.SHARE,
+            "Mean total" if with_totals else MEAN_OF_COMPONENTS,
+            (year.mean if year in with_totals or not with_totals else None for year in years),
+            Style.AVERAGE,
         ),
-        Column("Achieved weight", totals.achieved, Style.SHARE),
+        Column("Passed", (year.pass_rate for year in years), Style.SHARE) if with_totals else None,
+        *(Column(name, (year.grades.get(name) for year in years), Style.COUNT) for name in names),
     )
 
 

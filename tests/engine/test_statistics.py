@@ -1,3 +1,4 @@
+import csv
 import statistics
 from itertools import product
 
@@ -7,13 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from engine.domination.analysis import analyse
 from engine.findings.shift import moments, shifts
 from engine.model.settings import Missing, Settings
 from engine.numeric.false_discovery import benjamini_hochberg
+from engine.results.achieved_weight import achieved_weights
 from engine.results.disclosure import must_hide
+from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import correlations, rows_by_section, summarise
-from engine.results.totals import borderlines, compute_totals
-from tests.helpers import NAN, analysis_of
+from tests.helpers import FIXTURES, NAN, analysis_of, make_cohort, read_path
 
 SCORES = [[40, 60], [50, 80], [70, 40], [90, 100], [20, NAN], [60, NAN]]
 EXCUSED = [[False, False]] * 5 + [[False, True]]
@@ -24,52 +27,51 @@ def course(**settings):
 
 
 def test_statistics_of_a_component_worked_by_hand():
-    second = summarise(course(), compute_totals(course()))[1]
-    assert (len(second.scores), second.absent, second.mean) == (4, 2, 70)
+    second = summarise(mark_sheet(course().cohort, 50), Settings())[1]
+    assert (len(second.scores), second.absent, second.excused, second.mean) == (4, 1, 1, 70)
     assert second.deviation == pytest.approx((2000 / 3) ** 0.5)  # 10² + 10² + 30² + 30², over n - 1
     assert second.five_numbers == (40, 55, 70, 85, 100)
     assert second.per_category.tolist() == [2, 0, 1, 1, 1, 1]
-    assert (second.passed, second.failed, second.incomplete) == (3, 1, 2)
+    assert second.pass_rate == 3 / 6
 
 
-def test_an_absence_leaves_no_total_and_an_excused_one_reweights_the_rest():
-    assert compute_totals(course()).values == pytest.approx([55, 72.5, 47.5, 97.5, NAN, 60], nan_ok=True)
-    assert compute_totals(course(missing=Missing.ZERO)).values[4:] == pytest.approx([5, 60])
-    total = summarise(course(), compute_totals(course()))[-1]
-    assert (total.passed, total.failed, total.incomplete) == (4, 1, 1)
+def test_sections_are_one_whatever_their_case_and_sort_by_number():
+    cohort = make_cohort([[50]] * 6, groups=["Group 10", "Group 2", "group 2", "A", "a", "Group 1"])
+    assert {name: rows.tolist() for name, rows in rows_by_section(cohort).items()} == {
+        "A": [3, 4],
+        "Group 1": [5],
+        "Group 2": [1, 2],
+        "Group 10": [0],
+    }
+    assert list(rows_by_section(cohort)) == ["A", "Group 1", "Group 2", "Group 10"]
 
 
-def test_groups():
-    totals, rows = compute_totals(course()), rows_by_section(course().cohort)
-    assert {name: summarise(course(), totals, each)[0].mean for name, each in rows.items()} == pytest.approx(
-        {"x": 160 / 3, "y": 170 / 3}
-    )
+@pytest.mark.parametrize("missing", Missing)
+def test_years_and_results_give_the_same_means(missing):
+    (cohort,), settings = read_path(FIXTURES / "algebra.csv").cohorts, Settings(missing=missing)
+    by_year = [each.mean for each in moments(analyse(cohort, settings)).values()]
+    assert [each.mean for each in summarise(mark_sheet(cohort, 50), settings)[:-1]] == by_year
+    quiz = [
+        row["Quiz /20"]
+        for row in csv.DictReader((FIXTURES / "algebra.csv").read_text("utf-8").splitlines())
+        if any(row[each][:1].isdigit() for each in list(row)[3:])
+    ]
+    counted = [
+        5 * float(mark or 0) for mark in quiz if mark[:1].isdigit() or (not mark and missing is Missing.ZERO)
+    ]
+    assert by_year[0] == pytest.approx(statistics.mean(counted))
 
 
-def test_borderlines():
-    found = borderlines(course(), compute_totals(course()), 2.5)
-    assert [(each.row, each.mark) for each in found] == [(2, 50), (5, 61)]
-
-
-@pytest.mark.parametrize("rounded", [False, True])
-def test_a_borderline_is_on_the_same_side_as_the_pass_rate_puts_it(rounded):
-    analysis = analysis_of([[49.6, 49.6]], Settings(round_scores=rounded))
-    (found,) = borderlines(analysis, compute_totals(analysis), 2)
-    assert found.reached == summarise(analysis, compute_totals(analysis))[-1].passed == rounded
-
-
-@pytest.mark.parametrize("weights", [None, [0, 0, 0], [20, 30, 50]])
-def test_achieved_weight_is_covariance_over_variance(weights):
-    scores = np.random.default_rng(0).uniform(0, 100, (40, 3))
-    shares = [0.2, 0.3, 0.5] if weights and any(weights) else [1 / 3] * 3
+def test_achieved_weight_is_covariance_over_variance():
+    scores, shares = np.random.default_rng(0).uniform(0, 100, (40, 3)), [0.2, 0.3, 0.5]
     total = [sum(w * s for w, s in zip(shares, row, strict=True)) for row in scores.tolist()]
     expected = [
         statistics.covariance((w * column).tolist(), total) / statistics.variance(total)
         for w, column in zip(shares, scores.T, strict=True)
     ]
-    totals = compute_totals(analysis_of(scores, weights=weights))
-    assert totals.achieved == pytest.approx(expected)
-    assert totals.weights_stated == (shares[0] == 0.2)
+    found = achieved_weights(make_cohort(scores, weights=[20, 30, 50]))
+    assert (found.achieved, found.intended) == (pytest.approx(expected), pytest.approx(shares))
+    assert achieved_weights(make_cohort(scores)) is None
 
 
 def test_correlations_use_the_students_who_have_both_scores():

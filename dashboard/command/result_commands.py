@@ -1,0 +1,103 @@
+"""`mdds grades` and `mdds rules`."""
+
+import csv
+import math
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from dashboard.command import terminal
+from dashboard.command.inputs import chosen_cohorts, chosen_settings, note, with_progress
+from dashboard.department.desk import Desk
+from dashboard.department.typed_input import as_typed
+from dashboard.presentation.kit.phrases import joined, sentences
+from dashboard.presentation.results import mark_sheet_tables, rule_sentences
+from dashboard.presentation.results.reasons import reasons
+from dashboard.presentation.results.result_sentences import where_results_come_from
+from data.exports.rules_file import write_rules
+from data.language.escaping import escape
+from engine.model.cohort import Cohort
+from engine.model.errors import InputError
+from engine.model.identity import name_key
+from engine.model.records import RecordKind
+from engine.model.rules import Rules
+from engine.model.years import year_key, year_order
+from engine.results.attempts import Result
+from engine.results.find_rules import Agreement, compare_with_file, find_rules
+from engine.results.inheriting import why_rules_do_not_carry
+from engine.results.mark_sheet import Source, by_the_rules, mark_sheet
+
+_TOTAL_PLACES = 6
+
+
+def grades(desk: Desk, options: Namespace) -> None:
+    pass_mark, chosen = chosen_settings(desk, options).pass_mark, chosen_cohorts(desk, options)
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["course", "year", "student", "total", "grade", "result", "reason"])
+    for cohort in with_progress(chosen.cohorts):
+        sheet = mark_sheet(cohort, pass_mark)
+        differing = compare_with_file(sheet) if sheet.source is Source.RULES else None
+        against_the_file = (
+            f"Against the file's own: {rule_sentences.how_many_agree(differing)}" if differing else ""
+        )
+        note([sentences(f"{cohort.title}:", where_results_come_from(sheet), against_the_file)])
+        totals = (
+            "" if math.isnan(each) else as_typed(round(each, _TOTAL_PLACES)) for each in sheet.totals.tolist()
+        )
+        results = (
+            "" if each == Result.UNKNOWN else Result(each).name.lower() for each in sheet.results.tolist()
+        )
+        for row in zip(cohort.students.ids, totals, sheet.grades, results, reasons(sheet), strict=True):
+            writer.writerow(map(escape, (cohort.course, cohort.year, *row)))
+    chosen.fail_if_damaged()
+
+
+def rules(desk: Desk, options: Namespace) -> None:
+    """The rules of the latest year that has any. Every year's totals are held against them."""
+    pass_mark, years = (
+        chosen_settings(desk, options).pass_mark,
+        _one_course(chosen_cohorts(desk, options).cohorts, options),
+    )
+    wanted = [each for each in years if each.key.year == year_key(options.year)] or years
+    found = next(filter(None, (find_rules(each, pass_mark, years) for each in reversed(wanted))), None)
+    if found is None or found.sheet.working is None:
+        has_totals = any(each.recorded(RecordKind.TOTAL) for each in wanted)
+        raise InputError(
+            rule_sentences.NONE_FOUND if has_totals else f"No rules were found. {rule_sentences.NO_TOTALS}"
+        )
+    rules = found.sheet.working.rules
+    note(
+        [
+            f"{found.sheet.cohort.title}: {rule_sentences.offer(found)}",
+            rule_sentences.conditions_of_passing(rules),
+        ]
+    )
+    _list_differences(found)
+    for cohort in wanted:
+        if cohort.id != found.sheet.cohort.id:
+            _compare_another_year(cohort, rules, found.sheet.cohort, pass_mark)
+    print(write_rules(rules), end="")
+
+
+def _one_course(cohorts: Sequence[Cohort], options: Namespace) -> list[Cohort]:
+    own = [each for each in cohorts if each.key.course == name_key(options.course)] or list(cohorts)
+    if len(courses := {each.key.course: each.course for each in own}) > 1:
+        raise InputError(
+            f"Rules are for one course. Choose among {joined(list(courses.values()))} with --course."
+        )
+    return sorted(own, key=lambda each: year_order(each.year))
+
+
+def _compare_another_year(cohort: Cohort, rules: Rules, made_for: Cohort, pass_mark: float) -> None:
+    if misfit := why_rules_do_not_carry(rules, made_for, cohort, pass_mark):
+        note(
+            [f"{cohort.title}: these are not its rules, since {rule_sentences.MISFITS[misfit]}. Try --year."]
+        )
+    elif found := compare_with_file(by_the_rules(cohort, rules, pass_mark)):
+        note([f"{cohort.title}: {rule_sentences.how_many_agree(found)}"])
+        _list_differences(found)
+
+
+def _list_differences(found: Agreement) -> None:
+    if len(found.differing):
+        note([terminal.plain_table(mark_sheet_tables.differences(found))])

@@ -1,0 +1,134 @@
+"""Rules as they are being typed. Every box keeps its text, whether or not it makes sense yet."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from dashboard.department.typed_input import as_typed, typed_number
+from data.language.text import shorten, tidy
+from engine.model.cohort import Cohort
+from engine.model.component import match_components
+from engine.model.errors import InputError
+from engine.model.identity import new_id
+from engine.model.rules import Absent, Group, Resit, Rules
+
+_GRADE = re.compile(r"(?P<name>.+?)\s*[\s=:]\s*(?P<start>\d+(?:[.,]\d+)?)%?")
+
+
+@dataclass
+class GroupDraft:
+    name: str = ""
+    components: list[str] = field(default_factory=list)
+    weight: str = ""
+    drop_lowest: str = ""
+    must_reach: str = ""
+    key: str = field(default_factory=new_id)
+
+    def group(self) -> Group:
+        label = tidy(self.name) or ", ".join(self.components)
+        weight, drops = (
+            typed_number(self.weight, f"The weight of “{label}”"),
+            typed_number(self.drop_lowest, "The number dropped") or 0,
+        )
+        if weight is None and self.components:
+            raise InputError(f"Give “{label}” a weight.")
+        if drops != int(drops):
+            raise InputError(f"“{label}” must drop a whole number of scores.")
+        return Group(
+            tuple(self.components),
+            weight or 0,
+            tidy(self.name),
+            int(drops),
+            typed_number(self.must_reach, "A mark to reach"),
+        )
+
+
+@dataclass
+class ResitDraft:
+    column: str | None = None
+    replaces: str | None = None
+    cap_total: str = ""
+    cap_score: str = ""
+    key: str = field(default_factory=new_id)
+
+    def resit(self) -> Resit:
+        if not (self.column and self.replaces):
+            raise InputError("Say which column holds the resit marks, and what they replace.")
+        return Resit(
+            self.column,
+            self.replaces,
+            typed_number(self.cap_total, "A cap"),
+            typed_number(self.cap_score, "A cap"),
+        )
+
+
+@dataclass
+class RulesDraft:
+    groups: list[GroupDraft]
+    resits: list[ResitDraft]
+    bonus: list[str]
+    absent: Absent
+    pass_mark: str
+    round_to: str
+    grades: str
+    key: str = field(default_factory=new_id)
+
+    @staticmethod
+    def of(rules: Rules, cohort: Cohort) -> "RulesDraft":
+        """The rules under the cohort's own names, without the components that it lacks."""
+
+        def present(names: Sequence[str]) -> list[str]:
+            return [
+                cohort.component_names[each]
+                for each in match_components(cohort.components, names)
+                if each is not None
+            ]
+
+        return RulesDraft(
+            groups=[
+                GroupDraft(
+                    each.name,
+                    present(each.components),
+                    as_typed(each.weight),
+                    as_typed(each.drop_lowest or None),
+                    as_typed(each.must_reach),
+                )
+                for each in rules.group
+            ],
+            resits=[
+                ResitDraft(
+                    each.column,
+                    next(iter(present([each.replaces])), None),
+                    as_typed(each.cap_total),
+                    as_typed(each.cap_score),
+                )
+                for each in rules.resit
+            ],
+            bonus=list(rules.bonus),
+            absent=rules.absent,
+            pass_mark=as_typed(rules.pass_mark),
+            round_to=as_typed(rules.round_to),
+            grades=", ".join(f"{name} {as_typed(start)}" for name, start in rules.grades),
+        )
+
+    def rules(self) -> Rules:
+        """Raises an `InputError` that says what does not make sense yet. Empty rows are passed over."""
+        return Rules(
+            pass_mark=typed_number(self.pass_mark, "The pass mark"),
+            round_to=typed_number(self.round_to, "The rounding"),
+            absent=self.absent,
+            bonus=tuple(self.bonus),
+            grades=tuple(_grades(self.grades)),
+            group=tuple(each.group() for each in self.groups if each.components or each.name or each.weight),
+            resit=tuple(each.resit() for each in self.resits if each.column or each.replaces),
+        )
+
+
+def _grades(text: str) -> Iterator[tuple[str, float]]:
+    """A comma between digits is a decimal mark."""
+    for piece in filter(None, map(tidy, re.split(r";|,(?!\d)", text))):
+        if not (grade := _GRADE.fullmatch(piece)):
+            raise InputError(
+                f"Give each grade and where it starts, as in “A 70, B 60, F 0”. “{shorten(piece)}” is not so."
+            )
+        yield grade["name"], float(grade["start"].replace(",", "."))

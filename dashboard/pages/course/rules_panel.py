@@ -1,0 +1,143 @@
+"""The boxes in which rules are typed."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard.department.rules_draft import GroupDraft, ResitDraft, RulesDraft
+from dashboard.pages.state.visit import bound, current_visit
+from dashboard.presentation.kit.rounding import as_mark
+from engine.model.cohort import Cohort
+from engine.model.records import RecordKind
+from engine.model.rules import Absent
+
+_GROUP_WIDTHS, _RESIT_WIDTHS = (2.2, 5, 1.4, 1.4, 1.4, 0.7), (3, 3, 2.2, 2.2, 0.7)
+_ABSENT = {Absent.INCOMPLETE: "Leaves the student incomplete", Absent.ZERO: "Counts as zero"}
+
+
+def view(draft: RulesDraft, cohort: Cohort, usual_pass_mark: float) -> None:
+    _groups(draft, list(cohort.component_names))
+    grouped = [name for group in draft.groups for name in group.components]
+    others = [name for name in cohort.component_names if name not in grouped]
+    recorded = {
+        kind: [each.name for each in cohort.records_of(kind)] for kind in (RecordKind.RESIT, RecordKind.BONUS)
+    }
+    named = [each.column for each in draft.resits if each.column]
+    _resits(draft, list(dict.fromkeys([*recorded[RecordKind.RESIT], *named, *others])), grouped)
+
+    left, middle, right = st.columns([1, 1, 2])
+    usual = f"The department's, {as_mark(usual_pass_mark)}"
+    left.text_input("Total needed to pass", placeholder=usual, live=True, **_box(draft, "pass_mark"))
+    middle.text_input(
+        "Round it to the nearest", placeholder="Not rounded", live=True, **_box(draft, "round_to")
+    )
+    right.text_input(
+        "Grades, and where each starts",
+        placeholder="A 70, B 60, C 50, D 40, F 0",
+        live=True,
+        **_box(draft, "grades"),
+    )
+    left, right = st.columns(2)
+    left.radio(
+        "Missing work that is not excused",
+        list(_ABSENT),
+        format_func=_ABSENT.__getitem__,
+        horizontal=True,
+        **_box(draft, "absent"),
+    )
+    if bonuses := list(dict.fromkeys([*recorded[RecordKind.BONUS], *draft.bonus, *others])):
+        right.multiselect(
+            "Bonus points, added to the total", bonuses, placeholder="None", **_box(draft, "bonus")
+        )
+
+
+def _box(draft: RulesDraft | GroupDraft | ResitDraft, part: str) -> dict[str, Any]:
+    return bound(f"{part} {draft.key}", getattr(draft, part), partial(setattr, draft, part))
+
+
+def _headings(widths: Sequence[float], *texts: str) -> None:
+    for column, text in zip(st.columns(widths, gap="xsmall"), texts, strict=False):
+        column.caption(text)
+
+
+def _remove_button(place: DeltaGenerator, rows: list[Any], row: GroupDraft | ResitDraft, label: str) -> None:
+    remove = current_visit().action(partial(rows.remove, row))
+    place.button("✕", key=f"remove {row.key}", help=label, type="tertiary", on_click=remove)
+
+
+def _groups(draft: RulesDraft, components: list[str]) -> None:
+    with st.container(gap="xsmall"):
+        _headings(_GROUP_WIDTHS, "Part of the total", "Made of", "Weight", "Drop lowest", "Must reach")
+        for number, group in enumerate(draft.groups, 1):
+            name, members, weight, drops, hurdle, remove = st.columns(_GROUP_WIDTHS, gap="xsmall")
+            name.text_input(f"Name of part {number}", label_visibility="collapsed", **_box(group, "name"))
+            members.multiselect(
+                f"Components of part {number}",
+                components,
+                label_visibility="collapsed",
+                **_box(group, "components"),
+            )
+            for place, label, part in (
+                (weight, "Weight", "weight"),
+                (drops, "Drops", "drop_lowest"),
+                (hurdle, "Hurdle", "must_reach"),
+            ):
+                place.text_input(
+                    f"{label} of part {number}", label_visibility="collapsed", live=True, **_box(group, part)
+                )
+            _remove_button(remove, draft.groups, group, "Remove this part")
+        st.button(
+            "Add a part",
+            icon=":material/add:",
+            type="tertiary",
+            on_click=lambda: draft.groups.append(GroupDraft()),
+        )
+
+
+def _resits(draft: RulesDraft, columns: list[str], grouped: list[str]) -> None:
+    if not columns:
+        return
+    with st.container(gap="xsmall"):
+        if draft.resits:
+            _headings(
+                _RESIT_WIDTHS,
+                "Resit marks in",
+                "Take the place of",
+                "Cap the total at",
+                "Cap the resit mark at",
+            )
+        for number, resit in enumerate(draft.resits, 1):
+            column, replaces, total, score, remove = st.columns(_RESIT_WIDTHS, gap="xsmall")
+            column.selectbox(
+                f"Column of resit {number}",
+                columns,
+                None,
+                label_visibility="collapsed",
+                **_box(resit, "column"),
+            )
+            options = list(dict.fromkeys(filter(None, [*grouped, resit.replaces])))
+            replaces.selectbox(
+                f"What resit {number} replaces",
+                options,
+                None,
+                label_visibility="collapsed",
+                **_box(resit, "replaces"),
+            )
+            for place, label, part in ((total, "total", "cap_total"), (score, "mark", "cap_score")):
+                place.text_input(
+                    f"Cap on the {label} of resit {number}",
+                    placeholder="No cap",
+                    label_visibility="collapsed",
+                    live=True,
+                    **_box(resit, part),
+                )
+            _remove_button(remove, draft.resits, resit, "Remove this resit")
+        st.button(
+            "Add a resit",
+            icon=":material/add:",
+            type="tertiary",
+            on_click=lambda: draft.resits.append(ResitDraft()),
+        )

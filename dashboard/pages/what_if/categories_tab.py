@@ -1,0 +1,87 @@
+"""What changes if the categories do?"""
+
+from functools import partial
+
+import streamlit as st
+
+from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import list_with_download
+from dashboard.pages.state.caches import cached_analysis, remembered
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import kept
+from dashboard.pages.what_if import actions, cuts, options
+from dashboard.presentation.domination import headlines
+from dashboard.presentation.domination.domination_figures import students_per_category
+from dashboard.presentation.results.result_figures import histogram
+from dashboard.presentation.what_if.robustness_figure import holds_or_changes
+from dashboard.presentation.what_if.scenario_sentences import how_robust, what_changes
+from dashboard.presentation.what_if.scenario_tables import movers, side_by_side
+from engine.domination.analysis import Analysis
+from engine.domination.scenario import answer_of, robustness, who_moves
+
+
+def view(screen: Screen) -> None:
+    baseline = screen.analysis()
+    scenario = cached_analysis(baseline.cohort, screen.scenario)
+    moves = who_moves(baseline, scenario)
+    show.headline(headlines.why_no_result(scenario) or what_changes(baseline, scenario, moves))
+    controls, results = st.columns([1, 2], gap="medium")
+    scope = kept(f"scope {baseline.cohort.id}", None, scenario.table.names)
+    component = controls.selectbox(
+        "Cuts for", scenario.table.names, None, placeholder="All components", **scope
+    )
+    with results:  # Before the sliders, whose next move cuts this redraw short.
+        _histogram(baseline, scenario, component)
+        show.table(side_by_side(baseline, scenario))
+        actions.adopt_or_reset(screen)
+    with controls:
+        cuts.view(screen.visit, scenario, component)
+        options.view(screen.visit, scenario)
+
+    st.subheader("Students in each category", anchor=False)
+    for column, name, analysis in zip(
+        st.columns(2), ("Baseline", "Scenario"), (baseline, scenario), strict=True
+    ):
+        with column:
+            st.caption(name)
+            drawn = remembered(
+                partial(students_per_category, analysis.table), "categories", analysis.cache_key
+            )
+            show.chart(drawn, name, f"{name}: students in each category")
+    if not headlines.why_no_result(scenario):
+        _robustness(scenario)
+    st.subheader("Who moves", anchor=False)
+    if st.toggle("List the students who change category or cluster", **kept("who moves", False)):
+        listing = movers(baseline, scenario, moves)
+        list_with_download(screen, listing, "who moves")
+    actions.apply_to_all(screen)
+
+
+def _histogram(baseline: Analysis, scenario: Analysis, component: str | None) -> None:
+    settings, names = scenario.settings, scenario.table.names
+    overridden = dict(settings.overrides)
+    shown = [
+        n for n, name in enumerate(names) if (name == component if component else name not in overridden)
+    ]
+    drawn = histogram(
+        scenario.scores.values[:, shown],
+        settings.binning_of(component),
+        rounded=settings.round_scores,
+        baseline=baseline.settings.binning_of(component),
+    )
+    show.chart(drawn, "cuts", "The scores, with the baseline's cuts and the scenario's")
+
+
+def _robustness(scenario: Analysis) -> None:
+    st.subheader("Does the answer hold nearby?", anchor=False)
+    moved, now = (
+        remembered(lambda: robustness(scenario), "robustness", scenario.cache_key),
+        answer_of(scenario),
+    )
+    show.note(how_robust(scenario, moved))
+    parts = {"pick": "pick", "best_separator": "best separator"}
+    for column, (field, label) in zip(st.columns(2), parts.items(), strict=True):
+        with column:
+            about = f"The {label}: blue where it holds, named where it changes"
+            st.caption(about)
+            show.chart(holds_or_changes(moved, field, getattr(now, field)), field, about)

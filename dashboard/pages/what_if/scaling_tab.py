@@ -1,0 +1,124 @@
+"""What changes if a component is scaled? The saved marks never do."""
+
+from enum import Enum
+from typing import Any
+
+import streamlit as st
+
+from dashboard.department import exporting
+from dashboard.department.exporting import Download
+from dashboard.department.typed_input import as_typed, typed_number
+from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import kept
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.results import mark_sheet_tables, result_figures, rule_sentences
+from dashboard.presentation.results.result_sentences import where_results_come_from
+from dashboard.presentation.what_if import scaling_sentences
+from engine.model.binning import read_cuts
+from engine.model.errors import InputError
+from engine.results.find_rules import Agreement
+from engine.results.mark_sheet import Source
+from engine.results.scaling import Add, Match, Multiply, Piecewise, Scaled, Scaling, scale
+
+
+class _Way(Enum):
+    ADD = "Add points"
+    MULTIPLY = "Multiply"
+    MATCH = "Match earlier years"
+    PIECEWISE = "Move grade boundaries"
+
+
+def view(screen: Screen) -> None:
+    cohort, answer_place = screen.cohort(), st.container()
+    names = [
+        name for name, unmarked in zip(cohort.component_names, cohort.unmarked, strict=True) if not unmarked
+    ]
+    if not names:
+        show.headline("There are no scores yet, so there is nothing to scale.")
+        return
+    found = None if cohort.rules else screen.found_rules()
+    rules = found.sheet.working.rules if found and found.sheet.working else cohort.rules
+    left, right = st.columns([1, 3])
+    component = left.selectbox("Component", names, **kept(f"scaled {cohort.id}", names[-1], names))
+    way = right.segmented_control(
+        "How", _Way, format_func=lambda each: each.value, required=True, **kept("scaling", _Way.ADD)
+    )
+    try:
+        scaled = scale(
+            cohort, component, _scaling(screen, way or _Way.ADD, component), rules, screen.sheet().pass_mark
+        )
+    except InputError as error:
+        with answer_place:
+            show.headline(str(error))
+        return
+    with answer_place:
+        show.headline(scaling_sentences.what_it_does(scaled))
+    notes = [scaling_sentences.what_was_done(scaled), _basis(screen, scaled, found)]
+    show.caption(sentences(*notes, "The saved marks are not changed."))
+    _before_and_after(scaled, component)
+    st.subheader("Who changes grade or result", anchor=False)
+    show.long_table(mark_sheet_tables.scaled_sheet(scaled, scaled.changed))
+
+    def whole_sheet() -> Download:
+        listing = mark_sheet_tables.scaled_sheet(scaled, cohort.students.rows)
+        return exporting.sheet(
+            screen.chosen, "scaled marks", listing, [*notes, scaling_sentences.what_it_does(scaled)]
+        )
+
+    download_button("Download the scaled sheet", whole_sheet, key="scaled")
+
+
+def _scaling(screen: Screen, way: _Way, component: str) -> Scaling:
+    def typed(label: str, default: str, **look: Any) -> str:
+        text: str = st.text_input(label, live=True, **kept(f"{label} {screen.chosen.id}", default), **look)
+        return text
+
+    if way is _Way.ADD:
+        text = typed("Percentage points to add", "5", width=260).strip().replace("−", "-")
+        points = typed_number(text.removeprefix("-"), "The points") or 0
+        return Add(-points if text.startswith("-") else points)
+    if way is _Way.MULTIPLY:
+        factor = typed_number(typed("Multiply by", "1.1", width=260), "The factor")
+        return Multiply(1 if factor is None else factor)
+    if way is _Way.MATCH:
+        years = screen.years_of(screen.chosen)
+        return Match.earlier_years(map(screen.cohort, years[: years.index(screen.chosen)]), component)
+    boundaries = screen.sheet().boundaries
+    starts = sorted({boundaries.pass_mark, *(start for _, start in boundaries.grades)} - {0, 100})
+    usual = ", ".join(map(as_typed, starts))
+    with st.container(horizontal=True):
+        marks, become = typed("These percentages", usual, width=260), typed("become these", usual, width=260)
+    return Piecewise(read_cuts(marks), read_cuts(become))
+
+
+def _basis(screen: Screen, scaled: Scaled, found: Agreement | None) -> str:
+    if found:
+        return f"Results are by the rules found in the file's totals. {rule_sentences.how_many_agree(found)}"
+    own = screen.sheet().source is Source.FILE
+    return sentences(
+        "The file's own totals cannot follow a scaling." if own else "",
+        where_results_come_from(scaled.before),
+    )
+
+
+def _before_and_after(scaled: Scaled, component: str) -> None:
+    before, after = scaled.before, scaled.after
+    left, middle, right = st.columns([3, 3, 2], gap="medium")
+    with left:
+        scores = (each.cohort.scores[:, scaled.column] for each in (before, after))
+        show.chart(
+            result_figures.before_and_after(next(scores), next(scores), f"{component} (%)"),
+            "scaled scores",
+            "The scores before and after",
+        )
+    if before.source is Source.MEAN:
+        return
+    with middle:
+        drawn = result_figures.before_and_after(
+            before.totals, after.totals, "Total, with the pass mark dashed", before.pass_mark
+        )
+        show.chart(drawn, "scaled totals", "The totals before and after")
+    with right:
+        show.table(scaling_sentences.before_and_after(scaled))

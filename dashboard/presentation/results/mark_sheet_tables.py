@@ -1,0 +1,155 @@
+"""The mark sheet, and the lists that are parts of it."""
+
+import numpy as np
+
+from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.kit.rounding import Style, as_mark
+from dashboard.presentation.results.reasons import reasons
+from dashboard.presentation.results.result_sentences import RESULT_LABELS, total_label
+from engine.model.cohort import Absence, Cohort
+from engine.model.records import RecordKind
+from engine.model.student import CohortRow, CohortRows
+from engine.numeric.arrays import Ints
+from engine.results.attempts import Result
+from engine.results.find_rules import Agreement
+from engine.results.mark_sheet import Borderline, MarkSheet, Source
+from engine.results.scaling import Scaled
+
+_NO_SCORE_BECAUSE = {
+    Absence.UNEXCUSED: "No score",
+    Absence.EXCUSED: "Excused",
+    Absence.AWAITING_A_MARK: "Awaiting a mark",
+}
+
+
+def who(cohort: Cohort, rows: CohortRows) -> list[Column]:
+    """The ID and the name, in columns of their own."""
+    roster = cohort.students
+    ids = Column("ID", (roster.ids[row] for row in rows))
+    return [ids, Column("Name", (roster.names[row] for row in rows))] if any(roster.names) else [ids]
+
+
+def marks_as_given(cohort: Cohort, rows: CohortRows) -> list[Column]:
+    """Each component, resit and bonus, out of what it was marked out of."""
+    marks = [
+        (each.name, each.maximum, cohort.scores[rows, column])
+        for column, each in enumerate(cohort.components)
+    ]
+    marks += [(each.name, each.maximum, each.numbers[rows]) for each in cohort.records_of(RecordKind.RESIT)]
+    bonuses = cohort.records_of(RecordKind.BONUS)
+    return [
+        *(Column(f"{name} /{as_mark(top)}", scores * top / 100, Style.MARK) for name, top, scores in marks),
+        *(Column(f"{each.name} (points)", each.numbers[rows], Style.MARK) for each in bonuses),
+    ]
+
+
+def outcome_columns(sheet: MarkSheet, rows: CohortRows, suffix: str = "") -> list[Column]:
+    columns = [Column(total_label(sheet.source) + suffix, sheet.totals[rows], Style.MARK)]
+    if any(sheet.grades):
+        columns.append(Column(f"Grade{suffix}", (sheet.grades[row] for row in rows)))
+    if sheet.source is not Source.MEAN:
+        columns.append(
+            Column(f"Result{suffix}", (RESULT_LABELS[Result(each)] for each in sheet.results[rows]))
+        )
+    return columns
+
+
+def _reason_column(sheet: MarkSheet, rows: CohortRows) -> Column | None:
+    every = reasons(sheet)
+    return None if sheet.source is Source.MEAN else Column("Reason", (every[row] for row in rows))
+
+
+def _absences_column(cohort: Cohort, rows: CohortRows) -> Column | None:
+    names = np.array(cohort.component_names, dtype=object)
+
+    def of_student(kinds: Ints) -> str:
+        return "; ".join(
+            f"{why}: {joined(list(names[kinds == kind]), most=40)}"
+            for kind, why in _NO_SCORE_BECAUSE.items()
+            if kind in kinds
+        )
+
+    return (
+        Column("Absences", (of_student(each) if each.any() else "" for each in cohort.absences[rows]))
+        if cohort.absences.any()
+        else None
+    )
+
+
+def full_sheet(sheet: MarkSheet, rows: CohortRows) -> Listing:
+    """The outcome stands before the marks, so that it is in view however many components there are."""
+    cohort = sheet.cohort
+    return Listing(
+        *who(cohort, rows),
+        *outcome_columns(sheet, rows),
+        _reason_column(sheet, rows),
+        *marks_as_given(cohort, rows),
+        _absences_column(cohort, rows),
+    )
+
+
+def one_students_result(sheet: MarkSheet, row: CohortRow) -> str:
+    """Their total, grade, result and any resit or bonus, in a line."""
+    found = []
+    if not np.isnan(sheet.totals[row]):
+        grade = f", grade {sheet.grades[row]}" if sheet.grades[row] else ""
+        found.append(f"{total_label(sheet.source)} {as_mark(sheet.totals[row])}{grade}.")
+    if sheet.source is not Source.MEAN:
+        found.append(f"{reasons(sheet)[row]}.")
+    for record in sheet.cohort.records_of(RecordKind.RESIT, RecordKind.BONUS):
+        if record.values[row] is not None:
+            unit = f"/{as_mark(record.maximum)}" if record.kind is RecordKind.RESIT else " points"
+            found.append(f"{record.name}: {as_mark(record.numbers[row] * record.maximum / 100)}{unit}.")
+    return " ".join(found)
+
+
+def borderlines(sheet: MarkSheet, found: list[Borderline]) -> Listing:
+    rows = CohortRows(np.array([each.row for each in found], dtype=np.intp))
+    return Listing(
+        *who(sheet.cohort, rows),
+        Column(
+            "Near",
+            (
+                f"{f'Grade {each.grade}' if each.grade else 'The pass mark'}, {as_mark(each.mark)}"
+                for each in found
+            ),
+        ),
+        Column("Side", ("At or over" if each.reached else "Under" for each in found)),
+        *outcome_columns(sheet, rows),
+        _reason_column(sheet, rows),
+    )
+
+
+def differences(found: Agreement) -> Listing:
+    """The students for whom the rules and the file disagree."""
+    rows = found.differing
+    return Listing(
+        *who(found.sheet.cohort, rows),
+        *outcome_columns(found.recorded, rows, " in the file"),
+        *outcome_columns(found.sheet, rows, " by the rules"),
+        Column(
+            "Likely cause",
+            (
+                "The resit is not in the file's total" if found.stale[row] else "An exception or a mistake"
+                for row in rows
+            ),
+        ),
+    )
+
+
+def scaled_sheet(scaled: Scaled, rows: CohortRows) -> Listing:
+    component = scaled.before.cohort.components[scaled.column]
+
+    def mark(sheet: MarkSheet, when: str) -> Column:
+        heading = f"{component.name} /{as_mark(component.maximum)} {when}"
+        return Column(heading, sheet.cohort.scores[rows, scaled.column] * component.maximum / 100, Style.MARK)
+
+    return Listing(
+        *who(scaled.before.cohort, rows),
+        mark(scaled.before, "before"),
+        mark(scaled.after, "after"),
+        *outcome_columns(scaled.before, rows, " before"),
+        *outcome_columns(scaled.after, rows, " after"),
+        _reason_column(scaled.after, rows),
+    )

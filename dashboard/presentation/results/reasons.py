@@ -1,0 +1,96 @@
+"""Why each student has the result that they have, such as "Fail: Exam 31, needs 35"."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results.result_sentences import MEAN_OF_COMPONENTS, RESULT_LABELS
+from engine.model.binning import comparable
+from engine.model.cohort import Absence, Cohort
+from engine.model.records import RecordKind
+from engine.model.rules import Absent, Rules
+from engine.results.attempts import NO_HURDLE, Result, absences_for_results, columns_of, rounded_totals
+from engine.results.mark_sheet import MarkSheet, Source, Working
+from engine.results.result_words import result_meant_by
+
+
+def reasons(sheet: MarkSheet) -> list[str]:
+    """One for each student of the cohort."""
+    if sheet.source is Source.MEAN:
+        return [f"{MEAN_OF_COMPONENTS}: there are no rules, weights or totals"] * len(sheet.totals)
+    rows = range(len(sheet.totals))
+    if sheet.working is None:
+        record = sheet.cohort.recorded(RecordKind.RESULT)
+        words = record.texts if record else [""] * len(rows)
+        whys = [_from_the_file(sheet, row, words[row]) for row in rows]
+    else:
+        lacking = _lacking(sheet.cohort, sheet.working.rules)
+        whys = [_by_the_rules(sheet, sheet.working, row, lacking) for row in rows]
+    labels = (RESULT_LABELS[Result(each)] for each in sheet.results.tolist())
+    return [f"{label}: {why}" if why else label for label, why in zip(labels, whys, strict=True)]
+
+
+def _from_the_file(sheet: MarkSheet, row: int, word: str) -> str:
+    if sheet.is_stated[row]:
+        return f"“{word}” in the file" if result_meant_by(word) else f"graded {sheet.grades[row]} in the file"
+    if sheet.results[row] == Result.INCOMPLETE:
+        return "the file has no total for the marks as they stand"
+    return _against_the_pass_mark(sheet, row)
+
+
+def _against_the_pass_mark(sheet: MarkSheet, row: int) -> str:
+    total, mark = as_mark(sheet.totals[row]), as_mark(sheet.pass_mark)
+    if comparable(sheet.totals[row]) >= sheet.pass_mark:
+        return f"total {total} rounds to under {mark}" if sheet.results[row] == Result.FAIL else ""
+    return (
+        f"total {total} rounds to {mark}"
+        if sheet.results[row] == Result.PASS
+        else f"total {total}, needs {mark}"
+    )
+
+
+def _by_the_rules(sheet: MarkSheet, working: Working, row: int, lacking: Callable[[int], str]) -> str:
+    standing, result = working.standing, sheet.results[row]
+    if result == Result.INCOMPLETE:
+        so_far = (
+            "" if np.isnan(standing.totals[row]) else f"; {as_mark(standing.totals[row])} on the work so far"
+        )
+        return lacking(row) + so_far
+    if result == Result.PASS:
+        return "by resit" if working.by_resit[row] else _against_the_pass_mark(sheet, row)
+    found = []
+    if (missed := standing.hurdle[row]) != NO_HURDLE:
+        group = working.rules.group[missed]
+        found.append(
+            f"{group.label} {as_mark(standing.group_marks[row, missed])}, "
+            f"needs {as_mark(group.must_reach or 0)}"
+        )
+    if rounded_totals(sheet.totals[row], working.rules.round_to) < sheet.pass_mark:
+        found.append(_against_the_pass_mark(sheet, row))
+    if working.sat_a_resit[row]:
+        found.append("after a resit" if working.by_resit[row] else "the resit was not enough")
+    return "; ".join(found)
+
+
+def _lacking(cohort: Cohort, rules: Rules) -> Callable[[int], str]:
+    """What an incomplete student lacks, by row."""
+    columns = columns_of(cohort, rules.counted)
+    names, absences = (
+        np.array(cohort.component_names, dtype=object)[columns],
+        absences_for_results(cohort)[:, columns],
+    )
+    kinds = {Absence.AWAITING_A_MARK: "awaiting a mark in"}
+    if rules.absent is Absent.INCOMPLETE:
+        kinds[Absence.UNEXCUSED] = "no score in"
+
+    def of_student(row: int) -> str:
+        found = [
+            f"{words} {joined(list(names[absences[row] == kind]))}"
+            for kind, words in kinds.items()
+            if kind in absences[row]
+        ]
+        return "; ".join(found) or "excused from everything"
+
+    return of_student

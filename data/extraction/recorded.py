@@ -1,0 +1,153 @@
+"""Reading the totals, grades and results that a sheet records for each student."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from data.extraction.problems import Remarks
+from data.formats.cells import Kind
+from data.formats.grid import Grid
+from data.language.escaping import unescape
+from data.language.text import shorten
+from data.layout.platforms import matches
+from data.layout.sheet_layout import RECORD_ROLES, Layout, Role, SheetColumn
+from engine.model.cohort import Cohort
+from engine.model.records import Record, RecordKind
+from engine.numeric.arrays import Floats, Ints, known_mean, ratio
+
+_SLACK_IN_POINTS = 10  # For a bonus, a penalty or a resit.
+_LEAST_PLAUSIBLE = 0.7
+
+
+class Recorded:
+    """For one cohort. `rows` are its rows of the grid, and `students` says whose each one is."""
+
+    def __init__(self, grid: Grid, layout: Layout, cohort: Cohort, rows: Ints, students: Ints) -> None:
+        self._grid, self._layout, self._cohort, self._rows, self._students = (
+            grid,
+            layout,
+            cohort,
+            rows,
+            students,
+        )
+
+    def records(self, remarks: Remarks, total_rows: Ints | None) -> list[Record]:
+        """`total_rows` are those of a long sheet that have the total for their component."""
+        found = list(self._totals_and_grades(remarks, total_rows))
+        for column in self._layout.having(Role.RESULT)[:1]:
+            found.append(Record(RecordKind.RESULT, self._texts(column)))
+        # A wide sheet's resits and bonuses are read with its scores, and so are asked about if in doubt.
+        named = (Role.SUBTOTAL, Role.RESIT, Role.BONUS) if self._layout.is_long else (Role.SUBTOTAL,)
+        for column in sorted(self._layout.having(*named), key=lambda each: each.index):
+            numbers = (
+                self._per_student(self._grid.numbers(column.index).values)
+                if self._layout.is_long
+                else self._percentages(column)
+            )
+            if numbers is not None:
+                maximum = column.maximum if column.role is Role.RESIT else None
+                found.append(
+                    Record.of_numbers(RECORD_ROLES[column.role], numbers, column.name, maximum or 100)
+                )
+        return list({each.key: each for each in found if not each.is_empty}.values())
+
+    def _totals_and_grades(self, remarks: Remarks, total_rows: Ints | None) -> Iterator[Record]:
+        override, usual = self._by_preference(Role.TOTAL)
+        candidates = [self._percentages(column, is_checked=True) for column in usual]
+        if total_rows is not None and len(total_rows):
+            candidates.append(
+                self._percentages(self._layout.having(Role.SCORE)[0], is_checked=True, only=total_rows)
+            )
+        totals = next((each for each in candidates if each is not None), None)
+        if totals is None and any(self._grid.columns[each.index].filled[self._rows].any() for each in usual):
+            remarks.note(
+                f"“{shorten(usual[0].heading)}” is not used as the total, since it does not fit the marks or "
+                "does not say what it is out of. To use it, put that in its heading, as in “Total /60”."
+            )
+        totals = np.full(len(self._cohort.students), np.nan) if totals is None else totals
+        overridden = np.zeros(len(totals), dtype=bool)
+        for column in override:
+            if (own := self._percentages(column)) is not None:
+                totals, overridden = np.where(np.isnan(own), totals, own), overridden | ~np.isnan(own)
+        yield Record.of_numbers(RecordKind.TOTAL, totals)
+
+        override, usual = self._by_preference(Role.GRADE)
+        nothing = (None,) * len(totals)
+        special, ordinary = (
+            next((texts for texts in map(self._texts, each) if any(texts)), nothing)
+            for each in (override, usual)
+        )
+        grades = (
+            own or (None if changed else other)
+            for own, other, changed in zip(special, ordinary, overridden, strict=True)
+        )
+        yield Record(RecordKind.GRADE, tuple(grades))
+
+    def _by_preference(self, role: Role) -> tuple[list[SheetColumn], list[SheetColumn]]:
+        """The columns that override, and the others with the best first."""
+        platform, columns = self._layout.platform, self._layout.having(role)
+        if self._cohort.unmarked.any():  # A final score would count what nobody has had marked as zero.
+            columns.sort(key=lambda each: not matches(platform.so_far, each.heading))
+        override = [each for each in columns if matches(platform.override, each.heading)]
+        return override, [each for each in columns if each not in override]
+
+    def _per_student(self, of_row: Floats) -> Floats:
+        """A number for each student; NaN where their rows have none, or disagree."""
+        lowest, highest = np.full((2, len(self._cohort.students)), np.nan)
+        np.fmin.at(lowest, self._students, of_row[self._rows])
+        np.fmax.at(highest, self._students, of_row[self._rows])
+        return np.where(lowest == highest, lowest, np.nan)
+
+    def _texts(self, column: SheetColumn) -> tuple[str | None, ...]:
+        cells = self._grid.columns[column.index]
+        texts = [unescape(text) if self._layout.own_format else text for text in cells.texts]
+        codes = np.where(cells.filled, cells.codes, np.nan)
+        own = self._per_student(codes)
+        if self._layout.is_long and np.isnan(own[self._students][cells.filled[self._rows]]).any():
+            return (None,) * len(own)  # It differs within a student, so it is each score's, not the course's.
+        return tuple(None if math.isnan(code) else texts[int(code)] or None for code in own.tolist())
+
+    def _percentages(
+        self, column: SheetColumn, *, is_checked: bool = False, only: Ints | None = None
+    ) -> Floats | None:
+        """The column in percent; None if it is empty, or `is_checked` and fits no likely maximum."""
+        cells = self._grid.numbers(column.index)
+        of_row = (
+            cells.values
+            if only is None
+            else np.where(np.isin(np.arange(self._grid.height), only), cells.values, np.nan)
+        )
+        numbers = self._per_student(of_row)
+        is_percent = self._per_student(np.where(np.isnan(of_row), np.nan, cells.kinds == Kind.PERCENT)) == 1
+        if np.isnan(numbers).all():
+            return None
+        maxima: list[float | Floats]
+        if column.maximum_column is not None:
+            maxima = [self._per_student(self._grid.numbers(column.maximum_column).values)]
+        elif column.maximum or is_percent[~np.isnan(numbers)].all():
+            maxima, is_checked = [column.maximum or 100], is_checked and not self._layout.own_format
+        elif is_checked:
+            own = [each.maximum for each in self._cohort.components]
+            maxima = [*dict.fromkeys([100, sum(own), *own, 1]), ~self._cohort.excused @ np.array(own)]
+        else:
+            maxima = [100]
+        options = [np.where(is_percent, numbers, 100 * ratio(numbers, each)).round(10) for each in maxima]
+        options = [np.where(each >= 0, each, np.nan) for each in options]
+        plausible = [each for each in options if not is_checked or self._fits_the_marks(each)]
+        return min(plausible, key=self._distance_from_the_marks, default=None)
+
+    def _fits_the_marks(self, totals: Floats) -> bool:
+        """Whether most totals lie between the student's lowest and highest score, as a mean does."""
+        scores = self._cohort.scores
+        known = ~np.isnan(totals) & ~np.isnan(scores).all(axis=1)
+        lowest, highest = (
+            np.nan_to_num(scores[known]).min(axis=1, initial=np.inf),
+            np.nanmax(scores[known], axis=1, initial=0),
+        )
+        inside = (totals[known] >= lowest - _SLACK_IN_POINTS) & (totals[known] <= highest + _SLACK_IN_POINTS)
+        return bool(totals[known].any() and inside.mean() >= _LEAST_PLAUSIBLE)
+
+    def _distance_from_the_marks(self, totals: Floats) -> float:
+        gaps = np.abs(totals - known_mean(self._cohort.scores, axis=1))
+        return float(np.median(gaps[~np.isnan(gaps)])) if not np.isnan(gaps).all() else np.inf

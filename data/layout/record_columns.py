@@ -1,0 +1,125 @@
+"""Which columns hold what a file records beside its components: resits, bonuses, totals, grades, results."""
+
+import re
+from dataclasses import replace
+
+from data import limits
+from data.formats.cells import Kind, parse_number, read_cell
+from data.formats.grid import Grid
+from data.language import vocabulary
+from data.language.text import squash, words
+from data.layout.headings import extra_kind, names_a_total, names_the_whole_total
+from data.layout.platforms import HAND_KEPT, Platform, matches
+from data.layout.sheet_layout import Answers, Role, SheetColumn, columns_having
+from engine.model.records import Record, RecordKind
+from engine.numeric.arrays import Ints
+from engine.results.attempts import Result
+from engine.results.result_words import result_meant_by
+
+_IN_LONG_CSV = re.compile(
+    r"(?P<kind>total|grade|result)|(?P<named>subtotal|resit|bonus)( out of "
+    r"(?P<maximum>\d[\d.]*))?: (?P<name>.+)"
+)
+_SAMPLE_ROWS = 500
+_LONGEST_GRADE = 20
+
+
+def long_csv_heading(record: Record) -> str:
+    if not record.name:
+        return record.kind
+    maximum = "" if record.maximum == 100 else f" out of {record.maximum:.12g}"
+    return f"{record.kind}{maximum}: {record.name}"
+
+
+def settle_records(
+    grid: Grid,
+    columns: list[SheetColumn],
+    rows: Ints,
+    platform: Platform,
+    answers: Answers,
+    *,
+    own_format: bool,
+) -> list[SheetColumn]:
+    """The columns, with a role for each record among those that were left out or taken for components."""
+    sample, is_long = rows[:: len(rows) // _SAMPLE_ROWS + 1], bool(columns_having(columns, Role.SCORE))
+    components = [
+        each.index for each in columns if each.role is Role.SCORES and not extra_kind(each.name, each.weight)
+    ]
+    settled = []
+    for column in columns:
+        if column.index in answers.roles or answers.asks_for(column.heading, column.name):
+            settled.append(column)
+        elif column.role is Role.SCORES:
+            settled.append(_as_extra(column, answers))
+        elif column.role is not Role.IGNORED:
+            settled.append(column)
+        elif own_format and (match := _IN_LONG_CSV.fullmatch(column.heading)):
+            settled.append(_as_exported(column, match))
+        elif platform is not HAND_KEPT:
+            settled.append(_on_a_platform(column, columns, platform))
+        else:
+            texts = [text for row in sample.tolist() if (text := grid.text(row, column.index))]
+            settled.append(_kept_by_hand(column, texts, components, is_long=is_long))
+    return settled
+
+
+def _as_extra(column: SheetColumn, answers: Answers) -> SheetColumn:
+    kind = extra_kind(column.name, answers.weight_of(column.name, column.weight))
+    return replace(column, role=Role[kind.name]) if kind else column
+
+
+def _as_exported(column: SheetColumn, match: re.Match[str]) -> SheetColumn:
+    role = Role[RecordKind(match["kind"] or match["named"]).name]
+    return replace(
+        column, role=role, name=match["name"] or "", maximum=parse_number(match["maximum"] or "", lambda: ".")
+    )
+
+
+def _on_a_platform(column: SheetColumn, columns: list[SheetColumn], platform: Platform) -> SheetColumn:
+    heading = column.heading
+    if stated := re.search(r"up to ([\d.,]+)( (?!percentage)[^\]]*)?\]", heading, re.IGNORECASE):
+        column = replace(column, maximum=parse_number(stated[1], lambda: "."))
+    elif heading.lower().endswith("numerator"):
+        beside = heading.lower().replace("numerator", "denominator")
+        column = replace(
+            column,
+            maximum_column=next((each.index for each in columns if each.heading.lower() == beside), None),
+        )
+    elif "score" in heading.lower() or "percentage]" in heading.lower():
+        column = replace(column, maximum=100.0)
+    for role, patterns in ((Role.TOTAL, platform.course_totals), (Role.GRADE, platform.course_grades)):
+        for preference, pattern in enumerate(patterns):
+            if matches(pattern, heading):
+                return replace(column, role=role, preference=preference)
+    if column.is_total and (group := matches(platform.subtotal, heading)):
+        return replace(column, role=Role.SUBTOTAL, name=group["name"], preference=-column.index)
+    return column
+
+
+def _kept_by_hand(
+    column: SheetColumn, texts: list[str], components: list[int], *, is_long: bool
+) -> SheetColumn:
+    term, name = squash(column.heading), column.name or column.heading
+    wordy = [text for text in texts if read_cell(text)[0] not in (Kind.NUMBER, Kind.PERCENT)]
+    if 2 * len(wordy) > len(texts):
+        meant = [result_meant_by(text) for text in texts]
+        if (
+            term in vocabulary.RESULT
+            and Result.PASS in meant
+            and 5 * meant.count(Result.UNKNOWN) <= len(meant)
+        ):
+            return replace(column, role=Role.RESULT, preference=vocabulary.RESULT.index(term))
+        if term in vocabulary.GRADE and max(map(len, texts)) <= _LONGEST_GRADE:
+            return replace(column, role=Role.GRADE, preference=-column.index)
+        return column
+    if is_long and names_a_total(name) and names_the_whole_total(name):
+        return replace(column, role=Role.TOTAL, preference=-column.index)
+    if not (column.is_total and texts):
+        return column
+    among_components = bool(components) and components[0] < column.index < components[-1]
+    is_whole = set(components) <= set(column.parts) if column.parts else names_the_whole_total(name)
+    if not is_whole or among_components:
+        return replace(column, role=Role.SUBTOTAL)
+    # "Final mark" outranks "Total", and that an average; of two alike, the later is the more final.
+    rank = 0 if squash(name) in vocabulary.TOTALS else 2 if set(words(name)) & set(vocabulary.AVERAGES) else 1
+    return replace(column, role=Role.TOTAL, preference=rank * limits.COLUMNS - column.index)

@@ -1,0 +1,66 @@
+"""One group's mark for every student: excused work taken out, and the lowest scores dropped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.model.cohort import Absence
+from engine.model.component import Component
+from engine.model.rules import Absent
+from engine.numeric.arrays import Flags, Floats, Ints, ratio
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupMarks:
+    """`parts` is what each component adds to the mark, of shape (students, components).
+
+    A student is `excused` from the whole group, or else may be `incomplete` in it. The mark of one who is
+    incomplete is that of the work so far.
+    """
+
+    parts: Floats
+    excused: Flags
+    incomplete: Flags
+
+    @property
+    def marks(self) -> Floats:
+        """NaN where nothing counts."""
+        return np.asarray(self.parts.sum(axis=1))
+
+
+def weights_within(components: Sequence[Component]) -> Floats:
+    """The components' own weights where all state one, and otherwise their points possible."""
+    stated = np.array([each.weight for each in components], dtype=np.float64)
+    return stated if stated.sum() > 0 else np.array([each.maximum for each in components])
+
+
+def mark_group(scores: Floats, absences: Ints, weights: Floats, *, drops: int, absent: Absent) -> GroupMarks:
+    """`scores` and `absences` hold the group's components only."""
+    matters = (weights > 0) & (absences != Absence.EXCUSED)
+    missed, awaiting = (matters & (absences == kind) for kind in (Absence.UNEXCUSED, Absence.AWAITING_A_MARK))
+    missed = missed if absent is Absent.INCOMPLETE else np.zeros_like(missed)
+    counts, spare_drops = matters & ~missed & ~awaiting, drops - missed.sum(axis=1)
+    to_drop = np.clip(spare_drops, 0, np.maximum(counts.sum(axis=1) - 1, 0))
+    scores = np.nan_to_num(scores)
+    shares = _without_the_worst(scores, counts * weights, to_drop) if drops else counts * weights
+    excused = ~matters.any(axis=1)
+    incomplete = ~excused & ((spare_drops < 0) | awaiting.any(axis=1) | ~counts.any(axis=1))
+    return GroupMarks(ratio(shares * scores, shares.sum(axis=1, keepdims=True)), excused, incomplete)
+
+
+def _without_the_worst(scores: Floats, weights: Floats, drops: Ints) -> Floats:
+    """The weights, with 0 for the scores whose loss helps each student most.
+
+    With unequal weights those need not be the lowest. They are the ones that pull hardest below the mark that
+    results, so choosing them and working out the mark are repeated until it stops rising (Dinkelbach).
+    """
+    kept, mark = weights, np.full(len(scores), -1.0)
+    while True:
+        better = np.nan_to_num(ratio((kept * scores).sum(axis=1), kept.sum(axis=1)))
+        if kept is not weights and (better <= mark + 1e-12).all():
+            return kept
+        mark = better
+        pull = np.where(weights > 0, weights * (scores - mark[:, None]), np.inf)
+        places = pull.argsort(axis=1, kind="stable").argsort(axis=1, kind="stable")
+        kept = np.where(places < drops[:, None], 0.0, weights)
