@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +26,9 @@ _QUICK_COHORTS = 50
 
 
 def note(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(line, file=sys.stderr)
+    with suppress(OSError):  # The work goes on even if nobody is reading the notes.
+        for line in lines:
+            print(line, file=sys.stderr)
 
 
 def with_progress(cohorts: Sequence[Cohort]) -> Iterator[Cohort]:

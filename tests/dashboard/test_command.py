@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.driver import MDDS
 from engine.model.binning import PRESETS
 from engine.model.settings import Settings
-from tests.helpers import ROOT, shared
+from tests.helpers import ROOT, programme_file, saved, shared
 
 # Quiz's classes are {A1, A2} and {A3, A4}; Exam's are {A1}, {A2, A3} and {A4}.
 MARKS = "ID,Quiz,Exam\nA1,70,30\nA2,75,70\nA3,90,65\nA4,95,\n"
@@ -177,3 +178,10 @@ def test_a_name_with_a_comma_goes_in_quotes(mdds):
         m='ID,"Test, closed",Lab,Exam\nA1,70,80,90\n',
     )
     assert done.out.splitlines()[1:] == ['m,,A1,"Test, closed",70', "m,,A1,Exam,90"]
+
+
+def test_an_import_is_saved_even_if_nobody_reads_its_notes(desk):
+    command = [*MDDS, "import", programme_file("CS101"), "--workspace", desk.saved.path.parent]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as running:
+        running.stderr.close()
+    assert [each.title for each in saved(desk)] == ["CS101 Programming 2025-26"]

@@ -100,9 +100,7 @@ def _series(column: Column) -> "pd.Series[Any]":
 
 def _appearance(column: Column, *, pinned: bool) -> Any:
     if not column.is_text:  # The numbers are already rounded, so the format only writes them out.
-        return st.column_config.NumberColumn(
-            column.heading, format=_NUMBER_FORMATS.get(column.style, "plain")
-        )
+        return st.column_config.NumberColumn(column.heading, format=_NUMBER_FORMATS.get(column.style, "%s"))
     longest = max(len(str(text)) for text in (column.heading, *column.values))
     return st.column_config.TextColumn(column.heading, pinned=pinned, width=min(24 + 7 * longest, _WIDEST))
 
