@@ -9,6 +9,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "matrix": speed.matrix,
     "university": speed.whole_university,
     "xlsx": speed.large_workbook,
+    "rules": speed.finding_rules,
     "what-if": pages.moving_a_cut,
     "workspace": pages.large_workspace,
     "quality": quality.figures,

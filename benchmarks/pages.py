@@ -97,7 +97,7 @@ def large_workspace() -> Iterator[str]:
                     times = []
                     for cell in range(1, 6):
                         times.append(
-                            _milliseconds(visitor.page.locator(".mdds-grid button").nth(cell), "click")
+                            _milliseconds(visitor.page.locator(".mdds-rows button").nth(cell % 2), "click")
                         )
                         visitor.go_to("Overview")
                     visitor.page.close()

@@ -1,5 +1,6 @@
 """How often the answers are right, on simulated cohorts and on the public data in ../shared."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter
@@ -7,9 +8,9 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks.simulation import (
+    TELLING_LOADING,
     USUAL_LOADING,
     as_cohort,
-    one_telling_component,
     simulate_scores,
     with_drop_outs,
 )
@@ -19,6 +20,8 @@ from data.tables.plain_sheet import read_plain_sheet
 from data.tables.results_file import results_for
 from engine.domination.analysis import analyse
 from engine.domination.evidence import Strength
+from engine.domination.lead import Verdict, lead_of
+from engine.domination.separation import across_years
 from engine.findings.agenda import findings_across
 from engine.findings.summary import summary_of
 from engine.groups.comparison import Comparison, compare_everything
@@ -30,26 +33,36 @@ SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 
 def false_alarms(students: int, drop_out: float, *, cohorts: int) -> tuple[float, float]:
-    """With six unrelated components: the share of cohorts that are clear, and that get a best separator."""
+    """With six unrelated components: the share of cohorts that are clear, and that get any leader."""
     rng = np.random.default_rng(students)
     scores = (
         with_drop_outs(rng, simulate_scores(rng, students, [0.0] * 6), drop_out) for _ in range(cohorts)
     )
     analyses = (analyse(as_cohort(each), Settings()) for each in scores)
-    found = np.array(
-        [(a.evidence.strength is Strength.CLEAR, a.separation.pick is not None) for a in analyses]
-    )
+    found = np.array([(a.evidence.strength is Strength.CLEAR, bool(a.lead.leaders)) for a in analyses])
     return float(found[:, 0].mean()), float(found[:, 1].mean())
 
 
-def share_found(students: int, *, cohorts: int) -> tuple[float, float]:
-    """How often the one telling component of six is MDDS's pick, and how often the best separator."""
-    rng, hits = np.random.default_rng(students), []
+def verdicts(
+    students: int, usual: float, telling: float, *, cohorts: int, years: int = 1
+) -> dict[str, float]:
+    """With six components, of which one has the `telling` loading: the share of courses with each outcome."""
+    rng, seen = np.random.default_rng(students + years), Counter[str]()
     for _ in range(cohorts):
-        scores, telling = one_telling_component(rng, students, 6)
-        analysis = analyse(as_cohort(scores), Settings())
-        hits.append((analysis.mdds.pick == telling, analysis.separation.pick == telling))
-    return float(np.mean(hits, axis=0)[0]), float(np.mean(hits, axis=0)[1])
+        planted = int(rng.integers(6))
+        scores = simulate_scores(
+            rng, students * years, [telling if each == planted else usual for each in range(6)]
+        )
+        analyses = [analyse(as_cohort(each), Settings()) for each in np.split(scores, years)]
+        found = across_years([(str(year), each.separation) for year, each in enumerate(analyses)])
+        lead = lead_of(found)
+        outcomes = {
+            "picked": analyses[0].mdds.pick == planted,
+            "top": found.order[0] == planted,
+            "named": lead.best_separator == f"T{planted + 1}",
+        }
+        seen.update([lead.verdict, *(name for name, happened in outcomes.items() if happened)])
+    return {name: seen[name] / cohorts for name in ("picked", "top", "named", *Verdict)}
 
 
 def departments_findings(*, departments: int) -> list[int]:
@@ -83,12 +96,25 @@ def oulad_aucs(folder: Path, criterion: str) -> list[float]:
 
 
 def figures() -> Iterator[str]:
+    for students, years in ((30, 1), (90, 1), (30, 4), (300, 1)):
+        planted, equal, unrelated = (
+            verdicts(students, *loadings, cohorts=2000, years=years)
+            for loadings in ((USUAL_LOADING, TELLING_LOADING), (0.7, 0.7), (0, 0))
+        )
+        yield (
+            f"{students} students x {years}: "
+            f"planted one is MDDS's pick {planted['picked']:.1%}, top {planted['top']:.1%}, "
+            f"named alone {planted['named']:.1%}; "
+            f"all equal: alone {equal[Verdict.ALONE]:.1%}, level {equal[Verdict.LEVEL]:.1%}; "
+            f"unrelated: so called {unrelated[Verdict.UNRELATED]:.1%}"
+        )
     for students in (30, 90, 300):
-        pick, separator = share_found(students, cohorts=10_000)
-        yield f"{students} students: found by MDDS {pick:.1%}, by the best separator {separator:.1%}"
         for drop_out in (0, 0.3):
             clear, separated = false_alarms(students, drop_out, cohorts=2000)
-            yield f"  unrelated, {drop_out:.0%} dropping out: clear {clear:.1%}, separator {separated:.1%}"
+            yield (
+                f"{students} unrelated, {drop_out:.0%} dropping out: clear {clear:.1%}, "
+                f"a leader {separated:.1%}"
+            )
     counts = departments_findings(departments=50)
     yield f"Worth a look in 50 sound departments: mean {np.mean(counts):.2f}, most {max(counts)}"
     if not SHARED.exists():

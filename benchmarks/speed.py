@@ -6,6 +6,7 @@ import tempfile
 import timeit
 import tracemalloc
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -15,11 +16,18 @@ import pandas as pd
 from openpyxl import Workbook
 
 from benchmarks.driver import MDDS, ROOT
-from benchmarks.simulation import one_telling_component, university
+from benchmarks.simulation import as_cohort, one_telling_component, simulate_scores, university
+from dashboard.presentation.results import rule_sentences
 from data.exports.long_csv import write_long_csv
+from engine.domination.analysis import analyse
 from engine.domination.softsets import SoftSets
+from engine.findings.summary import summary_of
 from engine.model.binning import Binning
+from engine.model.component import Component
+from engine.model.records import Record, RecordKind
+from engine.model.settings import Settings
 from engine.numeric.arrays import Ints
+from engine.results.find_rules import find_rules
 
 # A small parent, since a child's peak memory counts that of the process it was forked from.
 _MEASURE = """import resource, subprocess, sys
@@ -95,3 +103,32 @@ def large_workbook() -> Iterator[str]:
         )
         ratio = ours / _pandas_reads(path, "read_excel(sys.argv[1], engine='calamine')")
         yield f"Importing 50,000 x 30: {ratio:.1f} times reading it with pandas and calamine"
+
+
+def finding_rules() -> Iterator[str]:
+    """500 students and 40 components in four groups, with drops and a tenth of the totals altered."""
+    rng = np.random.default_rng(0)
+    sizes = {"Quiz": 20, "Lab": 12, "Essay": 7, "Exam": 1}
+    names = [f"{stem} {number + 1}" for stem, size in sizes.items() for number in range(size)]
+    scores = simulate_scores(rng, 500, [0.7] * 40)
+    groups = np.split(scores, np.cumsum(list(sizes.values()))[:-1], axis=1)
+    rules = ((15, 3), (20, 2), (25, 1), (40, 0))
+    totals = sum(
+        weight / 100 * np.sort(own)[:, drops:].mean(axis=1)
+        for own, (weight, drops) in zip(groups, rules, strict=True)
+    )
+    totals = np.round(totals + 5 * (np.arange(500) < 50), 2)
+    cohort = replace(
+        as_cohort(scores),
+        components=tuple(map(Component, names)),
+        records=(Record.of_numbers(RecordKind.TOTAL, totals),),
+    )
+    found = find_rules(cohort, 50)
+    seconds = min(timeit.repeat(lambda: find_rules(cohort, 50), number=1, repeat=3))
+    analysing = min(
+        timeit.repeat(
+            lambda: summary_of(analyse(replace(cohort, records=()), Settings())), number=1, repeat=3
+        )
+    )
+    yield rule_sentences.offer(found) if found else rule_sentences.NONE_FOUND
+    yield f"Finding rules, 500 x 40: {seconds / analysing:.1f} times analysing the cohort ({seconds:.2f} s)"

@@ -6,19 +6,41 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
+from dashboard.command.course_leads import CourseLeads
 from dashboard.presentation.domination import headlines
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.methods import method_sentences
+from engine.domination.lead import Lead
 from engine.groups.comparison import Comparison, mutual_agreement
 from engine.groups.quality import ClassMatch
+from engine.results.achieved_weight import heaviest_of
 
 _RULES_GIVEN = 1_000
 
 
 def analyses(groupings: Iterable[Grouping], *, synthetic: bool) -> str:
-    # One cohort at a time, so that a university's worth is never in memory as objects.
-    cohorts = ",\n".join(json.dumps(_analysis(each), allow_nan=False) for each in groupings)
-    return f'{{"synthetic": {json.dumps(synthetic)}, "cohorts": [\n{cohorts}\n]}}'
+    cohorts, leads = [], CourseLeads()
+    for grouping in groupings:  # One at a time, so that a university's worth is never in memory as objects.
+        cohorts.append(json.dumps(_analysis(grouping), allow_nan=False))
+        leads.add(grouping.analysis)
+    courses = [
+        json.dumps(
+            {
+                "course": course,
+                "years": found.years,
+                "separation": _by_name(found.names, found.r),
+                "lead": _lead(lead),
+            }
+        )
+        for course, found, lead in leads
+    ]
+    cohort_lines, course_lines = ",\n".join(cohorts), ",\n".join(courses)
+    parts = f'"cohorts": [\n{cohort_lines}\n], "courses": [\n{course_lines}\n]'
+    return f'{{"synthetic": {json.dumps(synthetic)}, {parts}}}'
+
+
+def _lead(lead: Lead) -> dict[str, Any]:
+    return {"verdict": lead.verdict, "leaders": lead.leaders}
 
 
 def _analysis(grouping: Grouping) -> dict[str, Any]:
@@ -33,7 +55,7 @@ def _analysis(grouping: Grouping) -> dict[str, Any]:
         "course": cohort.course,
         "year": cohort.year,
         "students": len(analysis.table),
-        "headline": headlines.headline(analysis),
+        "headline": headlines.headline(analysis, heaviest_of(cohort)),
         "components": names,
         "domination": analysis.domination.tolist(),
         "set_aside": [names[each] for each in analysis.set_aside],
@@ -49,8 +71,9 @@ def _analysis(grouping: Grouping) -> dict[str, Any]:
             "evidence": analysis.evidence.strength,
             "weakness": analysis.evidence.weakness,
         },
-        "separation": _by_name(names, analysis.separation.values),
-        "best_separator": analysis.name(analysis.separation.pick),
+        "separation": _by_name(names, analysis.separation.r),
+        "best_separator": analysis.lead.best_separator,
+        "lead": _lead(analysis.lead),
         "split_on": analysis.name(analysis.split_on),
         "clusters": [
             {

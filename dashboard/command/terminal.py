@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterable
 from itertools import zip_longest
 
+from dashboard.command.course_leads import CourseLeads
 from dashboard.presentation.domination import domination_tables, explanation, headlines
 from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.grouping import Grouping
@@ -13,27 +14,38 @@ from dashboard.presentation.methods import method_sentences, method_tables
 from dashboard.presentation.what_if.scenario_sentences import describe_settings
 from engine.groups.comparison import Comparison
 from engine.model.settings import Settings
+from engine.results.achieved_weight import heaviest_of
 
 _WIDTH, _WIDEST_CELL = 100, 44
 
 
 def analyses(groupings: Iterable[Grouping], settings: Settings) -> str:
-    return _laid_out(
-        [" ".join(describe_settings(settings)), *(part for each in groupings for part in _analysis(each))]
-    )
+    parts: list[str | Listing] = [" ".join(describe_settings(settings))]
+    leads = CourseLeads()
+    for grouping in groupings:
+        parts += _analysis(grouping)
+        leads.add(grouping.analysis)
+    for course, found, lead in leads:
+        if len(found.years) > 1:
+            parts += [
+                f"== {course}, {found.years[0]} to {found.years[-1]} ==",
+                headlines.separates_best(lead),
+            ]
+    return _laid_out(parts)
 
 
 def _analysis(grouping: Grouping) -> list[str | Listing]:
     analysis = grouping.analysis
     opening: list[str | Listing] = [
         f"== {analysis.cohort.title} ==",
-        headlines.headline(analysis),
+        headlines.headline(analysis, heaviest_of(analysis.cohort)),
         " ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)),
     ]
     if headlines.why_no_result(analysis):
         return opening
     return [
         *opening,
+        headlines.about_the_pick(analysis) if analysis.dominant is None else "",
         domination_tables.ranking(analysis),
         domination_tables.matrix(analysis),
         grouping.explanation,

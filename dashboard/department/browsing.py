@@ -1,6 +1,6 @@
 """Seeing what is there."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from dashboard.department.desk import CohortRef, Desk, Shelf, by_shelf
@@ -76,3 +76,9 @@ def damage(desk: Desk, refs: Iterable[CohortRef]) -> list[str]:
     if desk.saved and desk.saved.path and (copies := damaged_copies(desk.saved.path)):
         found.append(saving_sentences.repaired(copies))
     return found
+
+
+def count_students(desk: Desk, refs: Sequence[CohortRef]) -> int:
+    """How many different people are in these cohorts."""
+    secret = desk.home.label_secret()
+    return len({label for cohort in load(desk, refs) for label in cohort.neutral_labels(secret)})

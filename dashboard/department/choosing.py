@@ -70,14 +70,23 @@ def adopt(desk: Desk, tried: Settings) -> None:
         _choose(desk, ledger, Choices(settings, name))
 
 
-def save_scenario(desk: Desk, name: str, settings: Settings) -> None:
+def save_scenario(
+    desk: Desk, name: str, settings: Settings, *, replacing: Mapping[str, Settings] | None = None
+) -> None:
+    """`replacing` are the scenarios that may be saved over, as the user saw them."""
     with desk.home.changing() as ledger:
-        if not name or name_key(name) in map(name_key, [*PRESETS, *ledger.scenarios.all()]):
-            raise InputError("Give the scenario a name that no preset or saved scenario has.")
+        if not name or name_key(name) in map(name_key, PRESETS):
+            raise InputError("Give the scenario a name, other than a preset's.")
+        saved = ledger.scenarios.all()
+        name = next((each for each in saved if name_key(each) == name_key(name)), name)
+        if name in saved and saved[name] not in (settings, (replacing or {}).get(name)):
+            raise InputError(f"There is already a scenario called “{name}”. Tick the box to save over it.")
         ledger.scenarios.put(name, settings)
         desk.record(
             ledger, Deed.SAVED_SCENARIO, name, " ".join(scenario_sentences.describe_settings(settings))
         )
+        if (now := _choices(ledger)).scenario == name:  # What is in force under this name follows it.
+            _choose(desk, ledger, replace(now, settings=settings))
 
 
 def delete_scenario(desk: Desk, name: str, as_seen: Settings) -> None:

@@ -1,12 +1,16 @@
 """Reading what is typed into a box."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from data.formats.cells import parse_number
 from data.language.text import shorten, squash, tidy, words
+from engine.findings.summary import Summary
 from engine.model.errors import InputError
+from engine.model.identity import name_key
+from engine.model.years import year_key
 from engine.numeric.arrays import Flags
 
 
@@ -35,3 +39,13 @@ def matching_labels(labels: Sequence[str], search: str) -> Flags:
         whole if any(whole) else [all(word in squash(label) for word in wanted) for label in labels],
         dtype=bool,
     )
+
+
+def cohort_matches(summary: Summary, search: str) -> bool:
+    """Whether a search's words are in the course's name, any spelling of its year, or one component."""
+    year = year_key(summary.year)
+    # 2025/26 is also found by 2026.
+    span = re.search(r"(\d\d)\d\d/(\d\d)", year)
+    about = f"{name_key(summary.course)} {squash(summary.course)} {year} {span[1] + span[2] if span else ''}"
+    left = [word for word in year_key(name_key(tidy(search))).split() if word not in about]
+    return not left or any(all(word in name_key(name) for word in left) for name in summary.components)

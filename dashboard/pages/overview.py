@@ -1,114 +1,171 @@
-"""Across my courses and years, what dominates, and where should I look?"""
+"""What needs my attention? Across courses and years, how did students do, and what dominates?"""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
+from dashboard.department import browsing
+from dashboard.department.typed_input import cohort_matches
 from dashboard.pages import course, report_panel, upload_box
 from dashboard.pages.course import CourseTab
 from dashboard.pages.kit import show
+from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
-from dashboard.pages.state.visit import Page, kept
+from dashboard.pages.state.visit import Page, bound, kept
 from dashboard.presentation.domination import explanation, headlines
-from dashboard.presentation.kit.rounding import as_degree
+from dashboard.presentation.kit.phrases import NO_YEAR
+from dashboard.presentation.results.course_rows import course_row
 from dashboard.presentation.results.finding_sentences import NOTHING_STANDS_OUT, finding
-from engine.domination.evidence import Strength
+from dashboard.presentation.results.result_sentences import the_year_in_all
 from engine.findings.agenda import findings_across
 from engine.findings.observation import Finding, FindingKind
-from engine.findings.summary import Summary
+from engine.findings.summary import Summary, by_course
 from engine.model.cohort import cohort_key, cohort_title
 from engine.model.identity import CohortId
 from engine.model.years import year_key, year_order
 
 _COURSES_ON_A_PAGE = 20
-_FINDINGS_SHOWN, _MOST_FINDINGS = 5, 50
-_ORDERS: dict[str, Callable[[list[Summary]], float]] = {
-    "Course name": lambda years: 0,
-    "Clearest evidence": lambda years: -sum(each.strength is Strength.CLEAR for each in years) / len(years),
-    "Highest degree": lambda years: -max(each.degree or 0 for each in years),
-    "Most students": lambda years: -max(each.students for each in years),
-}
-_EVIDENCE_TAB = {
-    FindingKind.WEIGHT: CourseTab.RESULTS,
-    FindingKind.SHIFT: CourseTab.YEARS,
-    FindingKind.UNRELATED: CourseTab.RELATIONSHIPS,
+_FINDINGS_SHOWN, _MOST_FINDINGS = 4, 50
+_EVIDENCE_TAB = {FindingKind.SHIFT: CourseTab.YEARS, FindingKind.UNRELATED: CourseTab.DOMINATION}
+
+
+class _Course(NamedTuple):
+    """A course's years; those of them that match the search; and the one that its row shows."""
+
+    years: list[Summary]
+    matching: list[Summary]
+    shown: Summary
+
+
+_ORDERS: dict[str, Callable[[_Course], float]] = {
+    "Course name": lambda each: 0,
+    "Lowest pass rate": lambda each: (
+        2 if each.shown.outcomes.pass_rate is None else each.shown.outcomes.pass_rate
+    ),
+    "Most students": lambda each: -each.shown.outcomes.students,
+    "Clearest evidence": lambda each: -sum(bool(year.dominant) for year in each.years) / len(each.years),
 }
 
 
 def view(screen: Screen) -> None:
-    show.title("Overview")
+    year = screen.chosen.year
+    left, right = st.columns([4, 1], vertical_alignment="center")
+    with left:
+        show.title("Overview")
+    with right:
+        _choose_year(screen)
     if not screen.own:
         upload_box.view(screen.visit, "Bring your own grades: drop in the spreadsheets you already have")
     found = screen.summaries(screen.refs)
-    show.headline(headlines.across_cohorts(found))
-    _grid(screen, found)
-    st.header("Worth a look", anchor=False)
-    _findings(screen, findings_across(found))
-    with st.expander("How to read this"):
+    refs = [ref for ref in screen.refs if ref.key.year == year_key(year)]
+    students = remembered(lambda: browsing.count_students(screen.desk, refs), "students", refs)
+    show.headline(
+        the_year_in_all(year, [each for each in found if each.key.year == year_key(year)], students)
+    )
+    st.subheader("Needs attention", anchor=False)
+    _findings(screen, [each for each in findings_across(found) if year_key(each.year) == year_key(year)])
+
+    # The sample is there to reproduce the thesis's picks, so it opens on those.
+    position, tab = show.tabs(
+        ["Courses", "MDDS picks, year by year"], f"overview tab {screen.is_sample}", int(screen.is_sample)
+    )
+    with tab:
+        if position:
+            show.caption(headlines.across_cohorts(found))
+        courses = _chosen_courses(found, year)
+        if not position:
+            courses.sort(key=lambda each: each.shown.key.year != year_key(year))
+        place = st.container()
+        pages = -(-len(courses) // _COURSES_ON_A_PAGE)
+        page = st.pagination(pages, key=f"page of {pages}") if pages > 1 else 1
+        with place:
+            if not courses:
+                show.caption("No course matches. Clear the search to see them all.")
+            else:
+                (_picks if position else _rows)(
+                    screen, courses[(page - 1) * _COURSES_ON_A_PAGE : page * _COURSES_ON_A_PAGE]
+                )
+    with st.expander("How this is worked out"):
         show.paragraphs(explanation.HOW_TO_READ)
     with st.expander("Make a report of everything"):
         report_panel.view(screen, screen.refs)
 
 
-def _grid(screen: Screen, found: list[Summary]) -> None:
-    left, right = st.columns([2, 1])
-    words = left.text_input(
-        "Search", placeholder="A course, year or component", live=True, **kept("search", "")
-    )
-    order = right.selectbox("Sort by", list(_ORDERS), **kept("order", next(iter(_ORDERS))))
-    by_course: dict[str, list[Summary]] = {}
-    for each in found:
-        searched = f"{each.course} {each.year} {each.pick or ''} {each.best_separator or ''}".casefold()
-        if all(word in searched for word in words.casefold().split()):
-            by_course.setdefault(each.course.casefold(), []).append(each)
-    if not by_course:
-        show.caption("No cohort matches. Clear the search to see them all.")
-        return
+def _choose_year(screen: Screen) -> None:
+    latest_first = sorted(screen.refs, key=lambda ref: year_order(ref.year), reverse=True)
+    years = {ref.key.year: ref.year or NO_YEAR for ref in latest_first}
 
-    courses, place = sorted(by_course.values(), key=_ORDERS[order]), st.container()
-    pages = -(-len(courses) // _COURSES_ON_A_PAGE)
-    page = st.pagination(pages, key=f"page of {pages}") if pages > 1 else 1
-    courses = courses[(page - 1) * _COURSES_ON_A_PAGE : page * _COURSES_ON_A_PAGE]
+    def choose(year: str) -> None:
+        refs = [*screen.years_of(screen.chosen), *screen.refs]
+        screen.visit.chosen = next(ref.id for ref in refs if ref.key.year == year)
+
+    st.selectbox(
+        "Year shown",
+        list(years),
+        format_func=years.__getitem__,
+        label_visibility="collapsed",
+        **bound("overview year", screen.chosen.key.year, choose),
+    )
+
+
+def _chosen_courses(found: list[Summary], year: str) -> list[_Course]:
+    """Those that match the search, in the chosen order."""
+    left, right = st.columns([2, 1])
+    search = left.text_input(
+        "Search",
+        placeholder="Search for a course, year or component",
+        label_visibility="collapsed",
+        live=True,
+        **kept("search", ""),
+    )
+    order = right.selectbox(
+        "Sort by", list(_ORDERS), label_visibility="collapsed", **kept("order", next(iter(_ORDERS)))
+    )
+    courses = []
+    for years in by_course(found):
+        if matching := [each for each in years if cohort_matches(each, search)]:
+            up_to_now = [each for each in matching if year_order(each.year) <= year_order(year)]
+            courses.append(_Course(years, matching, up_to_now[-1] if up_to_now else matching[0]))
+    return sorted(courses, key=_ORDERS[order])
+
+
+def _rows(screen: Screen, courses: list[_Course]) -> None:
     ids = {ref.key: ref.id for ref in screen.refs}
-    spelled = {year_key(each.year): each.year for own in courses for each in own}
-    years = sorted(spelled, key=year_order)
     rows = [
         (
-            own[0].course,
-            list(
-                map(
-                    {
-                        year_key(each.year): _cell(ids[cohort_key(each.course, each.year)], each)
-                        for each in own
-                    }.get,
-                    years,
-                )
-            ),
+            ids[each.shown.key],
+            cohort_title(each.shown.course, each.shown.year),
+            course_row(each.years, each.shown, screen.chosen.year),
         )
-        for own in courses
+        for each in courses
     ]
-    with place:
-        opened = show.links(
-            show.fragment("grid", [spelled[year] or "No year" for year in years], rows), "grid"
-        )
-    if opened:
+    if opened := show.links(show.fragment("courses", rows), "courses"):
         _open(screen, CohortId(opened), CourseTab.RESULTS)
 
 
-def _cell(link: CohortId, summary: Summary) -> dict[str, Any]:
-    lines = [headlines.evidence_in_brief(summary)] if summary.pick else []
-    if summary.strength is not Strength.CLEAR:
-        lines.append(f"Best separator: {summary.best_separator or 'none'}")
-    return {
-        "link": link,
-        "title": cohort_title(summary.course, summary.year),
-        "strength": summary.strength,
-        "pick": f"{summary.pick} · {as_degree(summary.degree)}{', tied' if summary.tied else ''}"
-        if summary.degree
-        else "No pick",
-        "lines": lines,
-    }
+def _picks(screen: Screen, courses: list[_Course]) -> None:
+    ids = {ref.key: ref.id for ref in screen.refs}
+    spelled = {each.key.year: each.year for own in courses for each in own.matching}
+    years = sorted(spelled, key=year_order)
+
+    def cell(summary: Summary) -> dict[str, Any]:
+        return {
+            "link": ids[summary.key],
+            "title": cohort_title(summary.course, summary.year),
+            "is_clear": bool(summary.dominant),
+            "pick": headlines.pick_in_brief(summary),
+            "evidence": headlines.evidence_in_brief(summary.evidence) if summary.pick else "",
+        }
+
+    rows = [
+        (own.shown.course, list(map({each.key.year: cell(each) for each in own.matching}.get, years)))
+        for own in courses
+    ]
+    if opened := show.links(
+        show.fragment("grid", [spelled[year] or NO_YEAR for year in years], rows), "grid"
+    ):
+        _open(screen, CohortId(opened), CourseTab.DOMINATION)
 
 
 def _findings(screen: Screen, found: list[Finding]) -> None:
@@ -117,20 +174,22 @@ def _findings(screen: Screen, found: list[Finding]) -> None:
         return
     place, more = st.container(), min(len(found), _MOST_FINDINGS) - _FINDINGS_SHOWN
     longer = more > 0 and st.toggle(f"Show {more} more", **kept("more findings", False))
-    shown = found[: _MOST_FINDINGS if longer else _FINDINGS_SHOWN]
+    ids = {ref.key: ref.id for ref in screen.refs}
     items = [
-        (n, cohort_title(each.course, each.year), finding(each.observation)) for n, each in enumerate(shown)
+        (
+            f"{ids[cohort_key(each.course, each.year)]} {each.observation.kind}",
+            each.course,
+            finding(each.observation),
+        )
+        for each in found[: _MOST_FINDINGS if longer else _FINDINGS_SHOWN]
     ]
     with place:
         opened = show.links(show.fragment("findings", items), "findings")
-    if opened and int(opened) < len(shown):
-        chosen = shown[int(opened)]
-        tab = _EVIDENCE_TAB.get(chosen.observation.kind, CourseTab.RESULTS)
-        key = cohort_key(chosen.course, chosen.year)
-        _open(screen, next(ref.id for ref in screen.refs if ref.key == key), tab)
+    if opened:
+        cohort, _, kind = opened.partition(" ")
+        _open(screen, CohortId(cohort), _EVIDENCE_TAB.get(FindingKind(kind), CourseTab.RESULTS))
 
 
 def _open(screen: Screen, cohort: CohortId, tab: CourseTab) -> None:
-    screen.visit.chosen = cohort
-    screen.visit.kept[course.TABS_KEY] = tab
+    screen.visit.chosen, screen.visit.kept[course.TABS_KEY] = cohort, tab
     screen.visit.go_to(Page.COURSE)

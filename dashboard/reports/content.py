@@ -1,6 +1,7 @@
 """Putting a report together."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 
 from dashboard import __version__
@@ -24,7 +25,7 @@ from dashboard.reports.audience import Audience
 from dashboard.reports.model import Look, Part, Report, Section, Sheet
 from engine.domination.analysis import Analysis, analyse
 from engine.findings.agenda import findings_across
-from engine.findings.summary import Summary, summary_of
+from engine.findings.summary import Summary, by_course, course_lead, summary_of
 from engine.model.cohort import Cohort, cohort_title
 from engine.model.settings import Settings
 from engine.model.years import year_order
@@ -52,12 +53,21 @@ def build_report(
     groups: int | None = None,
     margin: float = USUAL_MARGIN,
 ) -> Report:
-    safe, made = audience is Audience.SHARE_SAFE, {}
+    safe, made, headed = audience is Audience.SHARE_SAFE, {}, {}
     for cohort in cohorts:
         analysis = analyse(cohort, settings)
         section = share_safe.section(analysis) if safe else _section(analysis, audience, groups, margin)
         made[cohort.key.course, year_order(cohort.year)] = summary_of(analysis), section
+        headed[cohort.key] = not (safe or headlines.why_no_result(analysis) or analysis.dominant is not None)
     summaries, sections = [made[key][0] for key in sorted(made)], [made[key][1] for key in sorted(made)]
+    leads = {each.key: course_lead(years, each.year) for years in by_course(summaries) for each in years}
+    # What holds may rest on the course's other years, which are known only now.
+    sections = [
+        replace(section, headline=headlines.what_holds(each.heaviest, each.lead, leads[each.key]))
+        if headed[each.key]
+        else section
+        for each, section in zip(summaries, sections, strict=True)
+    ]
     one_course = len({course for course, _ in made}) == 1
     subject = sections[0].title if len(made) == 1 else summaries[0].course if one_course else "All courses"
     return Report(
@@ -80,7 +90,7 @@ def _overview(summaries: list[Summary], one_course: bool) -> Section:
             Column("Cohort", (cohort_title(each.course, each.year) for each in findings)),
             Column("Finding", (finding_sentences.finding(each.observation) for each in findings)),
         )
-        parts.append(Part("Worth a look", listing, Sheet.SUMMARY))
+        parts.append(Part("Needs attention", listing, Sheet.SUMMARY))
     if one_course and len(summaries) > 1 and len(means := result_tables.means_by_year(summaries)):
         parts.append(Part("Results by year", result_tables.results_by_year(summaries), Sheet.STATISTICS))
         parts.append(
@@ -91,18 +101,20 @@ def _overview(summaries: list[Summary], one_course: bool) -> Section:
 
 def _section(analysis: Analysis, audience: Audience, groups: int | None, margin: float) -> Section:
     notes = explanation.who_took_part(analysis) + explanation.cautions(analysis)
-    section = Section(analysis.cohort.title, headlines.headline(analysis), notes)
+    section = Section(analysis.cohort.title, headlines.headline(analysis, ()), notes)
     if not len(analysis.table):
         return section
     sheet, grouping = (
         mark_sheet(analysis.cohort, analysis.settings.pass_mark),
         usual_grouping(analysis, groups),
     )
+    section.parts.extend(_results(analysis, sheet))
     if not headlines.why_no_result(analysis):
-        why = " ".join(explanation.behind_the_pick(analysis))
+        why = sentences(headlines.about_the_pick(analysis), *explanation.behind_the_pick(analysis))
         section.parts.append(
             Part("Components ranked", domination_tables.ranking(analysis), Sheet.MATRICES, why, Look.BARS)
         )
+    if analysis.domination.any() and not headlines.why_no_result(analysis):
         section.parts.append(
             Part(
                 "Domination matrix",
@@ -112,9 +124,8 @@ def _section(analysis: Analysis, audience: Audience, groups: int | None, margin:
                 Look.SHADED,
             )
         )
-    section.parts.extend(_results(analysis, sheet))
     section.parts.append(
-        Part("Clusters", student_tables.clusters(grouping), Sheet.CLUSTERS, grouping.explanation)
+        Part("Groups", student_tables.clusters(grouping), Sheet.CLUSTERS, grouping.explanation)
     )
     if audience is not Audience.NO_STUDENTS:
         lists = {
@@ -122,7 +133,7 @@ def _section(analysis: Analysis, audience: Audience, groups: int | None, margin:
             f"Borderlines, within {as_mark(margin)} points": mark_sheet_tables.borderlines(
                 sheet, find_borderlines(sheet, margin)
             ),
-            "Students and their clusters": student_tables.members(grouping, analysis.table.rows),
+            "Students and their groups": student_tables.members(grouping, analysis.table.rows),
         }
         section.parts.extend(Part(title, each, Sheet.STUDENTS) for title, each in lists.items() if len(each))
     return section
@@ -153,7 +164,7 @@ def _results(analysis: Analysis, sheet: MarkSheet) -> list[Part]:
     ]
     if sections := rows_by_section(analysis.cohort):
         totals = [summarise(sheet, analysis.settings, rows)[-1] for rows in sections.values()]
-        title = f"{result_sentences.total_label(sheet.source)} by section or group"
+        title = f"{result_sentences.total_label(sheet.source)} by section"
         parts.append(
             Part(
                 title, result_tables.statistics(totals, result_tables.group_names(sections)), Sheet.STATISTICS

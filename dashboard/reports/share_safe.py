@@ -31,9 +31,9 @@ def overview(summaries: list[Summary]) -> Section:
     listing = Listing(
         Column("Course", (each.course for each in shown)),
         Column("Year", (each.year for each in shown)),
-        Column("Pick", (each.pick for each in shown)),
-        Column("Evidence", map(headlines.evidence_in_brief, shown)),
-        Column("Best separator", (each.best_separator for each in shown)),
+        Column("MDDS pick", (each.pick for each in shown)),
+        Column("Evidence", (headlines.evidence_in_brief(each.evidence) for each in shown)),
+        Column("Sorts the students best", (headlines.lead_in_brief(each.lead) for each in shown)),
     )
     return Section(
         "Overview",

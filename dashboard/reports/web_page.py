@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dashboard.presentation.kit.listing import Listing, Value
 from dashboard.presentation.kit.palette import category_colours, ink_on
+from dashboard.presentation.kit.phrases import for_display
 from dashboard.reports.model import Look, Report
 
 _COLUMNS_ON_A_PAGE = 10
@@ -14,6 +15,7 @@ _TEMPLATES = Environment(
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
+    finalize=for_display,
 )
 
 

@@ -2,17 +2,18 @@
 
 import hashlib
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from engine.domination.chance import degrees_by_chance, domination_by_chance
 from engine.domination.evidence import Evidence, Strength, weigh_evidence
+from engine.domination.lead import Lead, lead_of
 from engine.domination.mdds import domination, mdds
 from engine.domination.ranking import Ranking
 from engine.domination.scores import Scores
-from engine.domination.separation import separation
+from engine.domination.separation import Separation, separation_of
 from engine.domination.table import Table, TableRows
 from engine.model.cohort import Cohort
 from engine.model.participation import Participation, choose_participants, counted_scores
@@ -21,12 +22,13 @@ from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats
 
 
-class SplitReason(StrEnum):
-    CLEAR_PICK = "clear pick"
-    BEST_SEPARATOR = "best separator"
-    WEAK_PICK = "weak pick"
-    FIRST_THAT_VARIES = "first that varies"
-    CHOSEN = "chosen"
+class SplitReason(Enum):
+    CLEAR_PICK = auto()
+    BEST_SEPARATOR = auto()
+    HIGHEST_SEPARATION = auto()
+    WEAK_PICK = auto()
+    FIRST_THAT_VARIES = auto()
+    CHOSEN = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +58,22 @@ class TableAnalysis:
         return weigh_evidence(self.table, self.mdds.pick)
 
     @cached_property
-    def separation(self) -> Ranking:
-        return separation(self.table)
+    def separation(self) -> Separation:
+        return separation_of(self.table)
+
+    @cached_property
+    def lead(self) -> Lead:
+        return lead_of(self.separation)
+
+    @property
+    def dominant(self) -> int | None:
+        """The MDDS pick, if its evidence is clear."""
+        return self.mdds.pick if self.evidence.strength is Strength.CLEAR else None
+
+    @property
+    def top_separator(self) -> int | None:
+        """The component with the highest r, of those whose categories vary."""
+        return next((each for each in self.separation.order if self.table.sets.varies[each]), None)
 
     @property
     def set_aside(self) -> tuple[int, ...]:
@@ -66,19 +82,20 @@ class TableAnalysis:
     @cached_property
     def split_on(self) -> int | None:
         """The component whose categories make the most telling clusters; None when nothing varies."""
-        pick, separator = self.mdds.pick, self.separation.pick
-        if separator is not None:
-            return pick if pick == separator or self.evidence.strength is Strength.CLEAR else separator
-        return pick if pick is not None else min(self.mdds.order, default=None)
+        if self.table.scores is None and self.mdds.pick is not None:  # There is no second opinion to be had.
+            return self.mdds.pick
+        choices = (self.dominant, self.top_separator, min(self.mdds.order, default=None))
+        return next((each for each in choices if each is not None), None)
 
     def reason_to_split_on(self, component: int) -> SplitReason:
-        if component == self.mdds.pick and self.evidence.strength is Strength.CLEAR:
+        if component == self.dominant:
             return SplitReason.CLEAR_PICK
-        if component == self.separation.pick:
-            return SplitReason.BEST_SEPARATOR
-        if component == self.mdds.pick:
-            return SplitReason.WEAK_PICK
-        return SplitReason.FIRST_THAT_VARIES if component == self.split_on else SplitReason.CHOSEN
+        if component == self.top_separator:
+            is_best = self.lead.best_separator == self.name(component)
+            return SplitReason.BEST_SEPARATOR if is_best else SplitReason.HIGHEST_SEPARATION
+        if component == self.split_on:
+            return SplitReason.FIRST_THAT_VARIES
+        return SplitReason.WEAK_PICK if component == self.mdds.pick else SplitReason.CHOSEN
 
     def name(self, component: int | None) -> str | None:
         return None if component is None else self.table.names[component]

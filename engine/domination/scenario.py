@@ -1,12 +1,17 @@
 """What changes when the settings do."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 import numpy as np
 
-from engine.domination.analysis import Analysis, TableAnalysis, categorise
+from engine.domination.analysis import Analysis, categorise
+from engine.domination.mdds import mdds
 from engine.model.binning import NO_SCORE, Binning
 from engine.model.errors import InputError
+from engine.model.identity import name_key
 from engine.numeric.arrays import Flags, Ints
 
 SHIFTS = tuple(range(-5, 6))
@@ -14,21 +19,15 @@ LEFT_OUT = -1
 
 
 @dataclass(frozen=True)
-class Answer:
-    pick: str | None
-    best_separator: str | None
-
-
-@dataclass(frozen=True)
 class MovedCut:
-    """The answer at each of `SHIFTS`; None where the cut would meet a neighbour or leave the scale.
+    """The MDDS pick, or None, for each of `SHIFTS` that neither meets a neighbour nor leaves the scale.
 
     `component` is None for a cut of the shared binning.
     """
 
     component: str | None
     cut: float
-    answers: tuple[Answer | None, ...]
+    picks: dict[int, str | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,32 +40,25 @@ class Moves:
     changed_cluster: Flags
 
 
-def answer_of(analysis: TableAnalysis) -> Answer:
-    return Answer(analysis.name(analysis.mdds.pick), analysis.name(analysis.separation.pick))
-
-
 def robustness(analysis: Analysis) -> tuple[MovedCut, ...]:
-    """Move each cut in turn, holding the others still."""
+    """The pick as each cut is moved in turn, with the others held still."""
     settings, names = analysis.settings, analysis.table.names
     overridden = [name for name, _ in settings.overrides if name in names]
     scopes: list[str | None] = [*([None] if len(overridden) < len(names) else []), *overridden]
     return tuple(
-        MovedCut(scope, cut, tuple(_answer_with(analysis, scope, cut, shift) for shift in SHIFTS))
+        MovedCut(scope, cut, dict(_picks_as_it_moves(analysis, scope, cut)))
         for scope in scopes
         for cut in settings.binning_of(scope).cuts
     )
 
 
-def _answer_with(analysis: Analysis, scope: str | None, cut: float, shift: int) -> Answer | None:
-    if not shift:
-        return answer_of(analysis)
+def _picks_as_it_moves(analysis: Analysis, scope: str | None, cut: float) -> Iterator[tuple[int, str | None]]:
     cuts = analysis.settings.binning_of(scope).cuts
-    try:
-        moved = Binning(tuple(round(each + shift, 6) if each == cut else each for each in cuts))
-    except InputError:
-        return None
-    settings = analysis.settings.with_binning(moved, component=scope)
-    return answer_of(TableAnalysis(categorise(analysis.table.names, analysis.scores, settings)))
+    for shift in SHIFTS:
+        with suppress(InputError):
+            moved = Binning(tuple(round(each + shift, 6) if each == cut else each for each in cuts))
+            settings = analysis.settings.with_binning(moved, component=scope)
+            yield shift, analysis.name(mdds(categorise(analysis.table.names, analysis.scores, settings)).pick)
 
 
 def who_moves(baseline: Analysis, scenario: Analysis) -> Moves:
@@ -76,13 +68,13 @@ def who_moves(baseline: Analysis, scenario: Analysis) -> Moves:
     for column in np.intersect1d(baseline.participation.columns, scenario.participation.columns):
         name = baseline.cohort.components[column].name
         old, new = baseline.settings.binning_of(name), scenario.settings.binning_of(name)
-        changed[:, column] = _changed(before[:, column], after[:, column], len(old.cuts) == len(new.cuts))
+        changed[:, column] = _changed_category(before[:, column], after[:, column], old, new)
 
     old_cluster, new_cluster = cluster_codes(baseline), cluster_codes(scenario)
     old_split, new_split = baseline.name(baseline.split_on), scenario.name(scenario.split_on)
     if old_split is not None and old_split == new_split:
         return Moves(before, after, changed, changed[:, baseline.cohort.component_names.index(old_split)])
-    return Moves(before, after, changed, _changed(old_cluster, new_cluster, like_for_like=False))
+    return Moves(before, after, changed, _parted_from_their_group(old_cluster, new_cluster))
 
 
 def cluster_codes(analysis: Analysis) -> Ints:
@@ -99,10 +91,36 @@ def _cohort_codes(analysis: Analysis) -> Ints:
     return codes
 
 
-def _changed(before: Ints, after: Ints, like_for_like: bool) -> Flags:
-    """Where the categories do not correspond one to one, those move who part from most of their old group."""
-    if like_for_like:
-        return np.asarray(before != after)
+def counterparts(old: Binning, new: Binning) -> dict[int, int]:
+    """For each old category that has one, by code, the new category that is the same one.
+
+    That is the one of its name; in scales of one size, the one in its place; or else, one to one, the one
+    that shares most of its range.
+    """
+    places = {name_key(name): code for code, name in enumerate(new.names, 1)}
+    same = {
+        code: places[name_key(name)] for code, name in enumerate(old.names, 1) if name_key(name) in places
+    }
+    if len(old.cuts) == len(new.cuts) and all(code == other for code, other in same.items()):
+        return {code: code for code in range(1, len(old.labels))}
+    ranges = [list(enumerate(pairwise((0, *each.cuts, 101)), 1)) for each in (old, new)]
+    overlaps = [
+        (min(a[1], b[1]) - max(a[0], b[0]), code, other) for (code, a), (other, b) in product(*ranges)
+    ]
+    for overlap, code, other in sorted(overlaps, reverse=True):
+        if overlap > 0 and code not in same and other not in same.values():
+            same[code] = other
+    return same
+
+
+def _changed_category(before: Ints, after: Ints, old: Binning, new: Binning) -> Flags:
+    unchanged = {LEFT_OUT: LEFT_OUT, NO_SCORE: NO_SCORE, **counterparts(old, new)}
+    stayed = [(before == code) & (after == other) for code, other in unchanged.items()]
+    return np.asarray(~np.any(stayed, axis=0))
+
+
+def _parted_from_their_group(before: Ints, after: Ints) -> Flags:
+    """Where the clusters are another component's, those move who part from most of their old one."""
     moved = np.asarray((before == LEFT_OUT) != (after == LEFT_OUT))
     for code in np.unique(before[before != LEFT_OUT]):
         group = (before == code) & (after != LEFT_OUT)

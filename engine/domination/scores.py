@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.model.binning import comparable
 from engine.numeric.arrays import Flags, Floats, known_mean, ratio
 
 
@@ -25,21 +26,18 @@ class Scores:
     @cached_property
     def rest(self) -> Floats:
         """Each student's mean centred score over the *other* components that they have a score in."""
-        own = np.nan_to_num(self.centred)
-        others = self.known.sum(axis=1, keepdims=True) - self.known
+        return self.mean_of_the_others(self.centred)
+
+    def mean_of_the_others(self, values: Floats) -> Floats:
+        own, others = np.nan_to_num(values), self.known.sum(axis=1, keepdims=True) - self.known
         return ratio(own.sum(axis=1, keepdims=True) - own, others)
 
     @cached_property
-    def rest_ranks(self) -> tuple[Floats, Floats]:
-        """1 for each student with both a score and a rest; and the ranks of those rests, less their mean.
-
-        Ties share their mean rank, and other students get 0 in both.
-        """
-        rests = np.where(self.known, np.round(self.rest, 9), np.nan)
-        order = np.argsort(rests, axis=0)
-        ranks = np.empty(rests.shape)
-        for column, ordered in enumerate(np.take_along_axis(rests, order, axis=0).T):
-            below, up_to = ordered.searchsorted(ordered, "left"), ordered.searchsorted(ordered, "right")
-            ranks[order[:, column], column] = (below + up_to + 1) / 2
-        counted = ~np.isnan(rests)
-        return counted.astype(np.float64), np.where(counted, ranks - (counted.sum(axis=0) + 1) / 2, 0)
+    def standings(self) -> Floats:
+        """Each score's place in its component, from -0.5 to 0.5. Ties share their mean rank."""
+        scores = comparable(self.values)
+        ordered, standings = np.sort(scores, axis=0), np.empty(scores.shape)
+        for column, own in enumerate(scores.T):
+            ranked = ordered[:, column]
+            standings[:, column] = (ranked.searchsorted(own, "left") + ranked.searchsorted(own, "right")) / 2
+        return np.where(self.known, ratio(standings, self.known.sum(axis=0)) - 0.5, np.nan)

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from engine.domination.lead import best_separator
 from engine.domination.mdds import mdds
 from engine.domination.ranking import Ranking, rank
-from engine.domination.separation import separation
 from engine.domination.table import Table
 
 
@@ -72,7 +72,7 @@ def maximum_attribute_relative(table: Table) -> Ranking:
 SEPARATION = "Separation"
 SELECTORS: dict[str, Callable[[Table], Ranking]] = {
     "MDDS": mdds,
-    SEPARATION: separation,
+    SEPARATION: best_separator,
     "TR": total_roughness,
     "MMR": min_min_roughness,
     "MDA": mdds,

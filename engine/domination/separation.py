@@ -1,53 +1,116 @@
-"""The second opinion: how well a component's categories sort the students on everything else.
+"""The second opinion: how well a component sorts the students on everything else (item-rest correlation).
 
-Unlike domination it survives exceptions, so it still works in large cohorts.
+It uses the scores, so no cut can change it. Some component always has the highest r, even when all are
+equally good: read it together with its `lead`.
 """
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import fdtrc
 
-from engine.domination.evidence import SIGNIFICANCE, STUDENTS_FOR_EVIDENCE
-from engine.domination.ranking import Ranking
+from engine.domination.scores import Scores
 from engine.domination.table import Table
-from engine.numeric.arrays import Floats, Ints
+from engine.model.identity import name_key
+from engine.numeric.arrays import Flags, Floats
 
+STUDENTS_FOR_SEPARATION = 10
 FEWEST_COMPONENTS = 3
-CLOSE_BEHIND = 0.02
+_HIGHEST_R = 0.999
 
 
-def separation(table: Table) -> Ranking:
-    """The pick is the best separator, and `tied_with` those close behind. Undefined values are NaN."""
-    components = len(table.names)
-    if table.scores is None:
-        return Ranking((np.nan,) * components, (), None)
+@dataclass(frozen=True)
+class Separation:
+    """For each component: `r`, which is NaN where undefined, and the `students` that it rests on.
 
-    explained, p, counted = _explained(*table.scores.rest_ranks, table.codes)
-    values, credible = explained.tolist(), (2 * counted >= len(table)) & (p * components <= SIGNIFICANCE)
-    defined = [component for component in range(components) if not math.isnan(values[component])]
-    order = tuple(sorted(defined, key=lambda component: -round(values[component], 12)))
-    contenders = [component for component in order if credible[component]]
-    if not contenders or len(table) < STUDENTS_FOR_EVIDENCE or components < FEWEST_COMPONENTS:
-        return Ranking(tuple(values), order, None)
-    best, *others = contenders
-    close = tuple(other for other in others if values[best] - values[other] <= CLOSE_BEHIND)
-    return Ranking(tuple(values), order, best, close)
+    `covariance` is that of the components' atanh(r). Only the `eligible` can lead. A separation across
+    `years` counts a student once for each.
+    """
+
+    names: tuple[str, ...]
+    r: tuple[float, ...]
+    students: tuple[int, ...]
+    eligible: tuple[int, ...]
+    covariance: tuple[tuple[float, ...], ...]
+    largest_group: int
+    years: tuple[str, ...] = ()
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """The eligible components, the highest r first."""
+        return tuple(sorted(self.eligible, key=lambda each: -round(self.r[each], 12)))
+
+    def freedom(self, component: int) -> int:
+        """N - 3, added up over the years."""
+        return self.students[component] - 3 * max(len(self.years), 1)
+
+    def interval(self, component: int) -> tuple[float, float]:
+        """The 95% interval of r."""
+        z, margin = math.atanh(self.r[component]), 1.96 * math.sqrt(self.covariance[component][component])
+        return math.tanh(z - margin), math.tanh(z + margin)
 
 
-def _explained(counted: Floats, centred: Floats, codes: Ints) -> tuple[Floats, Floats, Floats]:
-    """Per component: the adjusted share of variance between categories, the F-test's p, and the students."""
-    components, width = codes.shape[1], int(codes.max(initial=0)) + 1
-    classes = (codes + width * np.arange(components)).ravel()
-    sizes, sums = (
-        np.bincount(classes, each.ravel(), components * width).reshape(components, width)
-        for each in (counted, centred)
+def separation_of(table: Table) -> Separation:
+    """Every r is undefined for a table that has no scores."""
+    scores = table.scores or Scores(np.full(table.codes.shape, np.nan))
+    rests = scores.mean_of_the_others(scores.standings)
+    both = scores.known & ~np.isnan(rests)
+    students = both.sum(axis=0)
+    (a, a_varies), (b, b_varies) = (_standardised(each, both) for each in (scores.standings, rests))
+    defined = (students >= STUDENTS_FOR_SEPARATION) & a_varies & b_varies
+    r = np.clip((a * b).sum(axis=0) / np.maximum(students, 1), -_HIGHEST_R, _HIGHEST_R)
+    influence = np.where(
+        defined, (a * b - r * (a * a + b * b) / 2) / (np.maximum(students - 3, 1) * (1 - r * r)), 0
     )
-    students = sizes.sum(axis=1)
-    categories, total = (sizes > 0).sum(axis=1), np.einsum("ij,ij->j", centred, centred)
-    between = (sums**2 / np.maximum(sizes, 1)).sum(axis=1)
-    defined = (categories > 1) & (students > categories) & (total > 0)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        within = np.where(defined, np.maximum(total - between, 0) / (students - categories), np.nan)
-        f = between / (categories - 1) / within
-        return 1 - within * (students - 1) / total, fdtrc(categories - 1, students - categories, f), students
+    eligible = np.flatnonzero(defined & (4 * students >= len(table)))
+    return Separation(
+        names=table.names,
+        r=tuple(np.where(defined, r, np.nan).tolist()),
+        students=tuple(students.tolist()),
+        eligible=tuple(eligible.tolist()),
+        covariance=tuple(map(tuple, (influence.T @ influence).tolist())),
+        largest_group=int(students[eligible].max(initial=0)),
+    )
+
+
+def _standardised(values: Floats, counted: Flags) -> tuple[Floats, Flags]:
+    """Each column at mean 0 and population SD 1 over those counted, else 0; and whether it varies."""
+    students = np.maximum(counted.sum(axis=0), 1)
+    centred = np.where(counted, values - np.where(counted, values, 0).sum(axis=0) / students, 0)
+    deviations = np.sqrt((centred * centred).sum(axis=0) / students)
+    return centred / np.maximum(deviations, 1e-9), deviations > 1e-9
+
+
+def across_years(years: Sequence[tuple[str, Separation]]) -> Separation:
+    """One course's separation, from each year's in order of time, for the components eligible in them all.
+
+    Where redesigns leave under three such, the latest run of years that has three is used.
+    """
+    places = [{name_key(each.names[column]): column for column in each.eligible} for _, each in years]
+
+    def shared(start: int, end: int) -> list[str]:
+        return [key for key in places[end - 1] if all(key in year for year in places[start:end])]
+
+    runs = ((start, end) for end in range(len(years), 0, -1) for start in range(end))
+    start, end = next((run for run in runs if len(shared(*run)) >= FEWEST_COMPONENTS), (0, len(years)))
+    keys, used = shared(start, end), [each for _, each in years[start:end]]
+    columns = [[year[key] for key in keys] for year in places[start:end]]
+    students = np.array(
+        [np.take(each.students, own) if own else [] for each, own in zip(used, columns, strict=True)],
+        dtype=np.int64,
+    )
+    shares = (students - 3) / (students - 3).sum(axis=0)
+    z, covariance = np.zeros(len(keys)), np.zeros((len(keys), len(keys)))
+    for each, own, share in zip(used, columns, shares, strict=True):
+        z += share * np.arctanh([each.r[column] for column in own])
+        covariance += np.outer(share, share) * np.array(each.covariance)[np.ix_(own, own)] if own else 0
+    return Separation(
+        names=tuple(used[-1].names[column] for column in columns[-1]),
+        r=tuple(np.tanh(z).tolist()),
+        students=tuple(students.sum(axis=0).tolist()),
+        eligible=tuple(range(len(keys))),
+        covariance=tuple(map(tuple, covariance.tolist())),
+        largest_group=int(students.max(axis=1, initial=0).sum()),
+        years=tuple(year for year, _ in years[start:end]),
+    )

@@ -1,55 +1,95 @@
 """A cohort's answer in a few figures, small enough to cache for a whole university. It names no student."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.domination.analysis import Analysis
-from engine.domination.evidence import Strength, Weakness
+from engine.domination.evidence import Evidence, Strength
+from engine.domination.lead import Lead, lead_of
+from engine.domination.separation import Separation, across_years
 from engine.findings.absences import many_absences
 from engine.findings.crowded import crowded_categories
 from engine.findings.observation import Observation
 from engine.findings.shift import Moments, moments
 from engine.findings.unrelated import unrelated_components
 from engine.findings.weight import unexpected_weights
+from engine.model.cohort import CohortKey, cohort_key
+from engine.model.years import year_order
+from engine.results.achieved_weight import Heavy, achieved_weights
 from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import Outcomes, outcomes_of
 
 # To add a kind of finding, add it here. All that is tested is kept, since false-discovery control counts it.
-OBSERVERS = (crowded_categories, many_absences, unrelated_components, unexpected_weights)
+OBSERVERS = (crowded_categories, many_absences, unrelated_components)
 
 
 @dataclass(frozen=True)
 class Summary:
+    """`students` took part in MDDS. `heaviest` is empty if nothing says how the total is made."""
+
     course: str
     year: str
+    components: tuple[str, ...]
     students: int
     pick: str | None
     degree: float | None
     tied: bool
-    strength: Strength
-    weakness: Weakness | None
-    best_separator: str | None
+    evidence: Evidence
+    separation: Separation
+    lead: Lead
+    heaviest: tuple[Heavy, ...]
     outcomes: Outcomes
     moments: dict[str, Moments]
     observations: tuple[Observation, ...]
 
     @property
-    def answer(self) -> tuple[str | None, Strength, str | None]:
-        return self.pick, self.strength, self.best_separator
+    def key(self) -> CohortKey:
+        return cohort_key(self.course, self.year)
+
+    @property
+    def dominant(self) -> str | None:
+        return self.pick if self.evidence.strength is Strength.CLEAR else None
+
+    @property
+    def answer(self) -> tuple[str | None, Strength, Lead]:
+        return self.pick, self.evidence.strength, self.lead
 
 
 def summary_of(analysis: Analysis) -> Summary:
-    pick = analysis.mdds.pick
+    cohort, pick, weights = analysis.cohort, analysis.mdds.pick, achieved_weights(analysis.cohort)
+    observations = [each for observer in OBSERVERS for each in observer(analysis)]
     return Summary(
-        course=analysis.cohort.course,
-        year=analysis.cohort.year,
+        course=cohort.course,
+        year=cohort.year,
+        components=cohort.component_names,
         students=len(analysis.table),
         pick=analysis.name(pick),
         degree=None if pick is None else analysis.mdds.values[pick],
         tied=bool(analysis.mdds.tied_with),
-        strength=analysis.evidence.strength,
-        weakness=analysis.evidence.weakness,
-        best_separator=analysis.name(analysis.separation.pick),
-        outcomes=outcomes_of(mark_sheet(analysis.cohort, analysis.settings.pass_mark)),
+        evidence=analysis.evidence,
+        separation=analysis.separation,
+        lead=analysis.lead,
+        heaviest=weights.heaviest if weights else (),
+        outcomes=outcomes_of(mark_sheet(cohort, analysis.settings.pass_mark)),
         moments=moments(analysis),
-        observations=tuple(each for observer in OBSERVERS for each in observer(analysis)),
+        observations=(*observations, *unexpected_weights(weights)),
     )
+
+
+def by_course(summaries: Iterable[Summary]) -> list[list[Summary]]:
+    """Each course's years, in order of time."""
+    courses = defaultdict(list)
+    for summary in summaries:
+        courses[summary.key.course].append(summary)
+    return [sorted(years, key=lambda each: year_order(each.year)) for years in courses.values()]
+
+
+def separation_across(years: Sequence[Summary]) -> Separation:
+    return across_years([(each.year, each.separation) for each in years])
+
+
+def course_lead(years: Sequence[Summary], year: str) -> Lead | None:
+    """The lead across a course's years, if that rests on several and this is one of them."""
+    found = separation_across(years)
+    return lead_of(found) if len(found.years) > 1 and year in found.years else None

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 from scipy.special import ndtr
 
-from engine.domination.analysis import Analysis
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
-from engine.results.achieved_weight import achieved_weights
+from engine.results.achieved_weight import AchievedWeights
 
 WEIGHT_GAP = 0.15
 
 
-def unexpected_weights(analysis: Analysis) -> Iterator[Observation]:
-    weights = achieved_weights(analysis.cohort)
+def unexpected_weights(weights: AchievedWeights | None) -> Iterator[Observation]:
     if weights is None or weights.students < FEWEST_SCORES:
         return
     figures = zip(

@@ -1,6 +1,7 @@
 """What decides the final mark: each group's share of the differences between students' totals."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,21 @@ from engine.results.attempts import Result, attempt, columns_of
 from engine.results.find_weighting import find_weighting
 from engine.results.mark_sheet import rules_from_weights
 
+_ABOUT_EQUAL = 0.03
+
+
+class Heavy(NamedTuple):
+    name: str
+    intended: float
+    achieved: float
+
 
 @dataclass(frozen=True, eq=False)
 class AchievedWeights:
-    """For each group of the rules. Both kinds of weight sum to 1; `error` is the achieved one's."""
+    """For each group of the rules, under its component's name if it has only one.
+
+    Both kinds of weight sum to 1; `error` is the achieved one's.
+    """
 
     names: tuple[str, ...]
     intended: Floats
@@ -23,8 +35,13 @@ class AchievedWeights:
     students: int
 
     @property
-    def heaviest(self) -> int:
-        return int(np.round(self.achieved, 9).argmax())
+    def heaviest(self) -> tuple[Heavy, ...]:
+        """The group that achieves most, and then any that come within a few points of it."""
+        order = np.argsort(-np.round(self.achieved, 9), kind="stable").tolist()
+        near = [each for each in order if self.achieved[each] > self.achieved[order[0]] - _ABOUT_EQUAL]
+        return tuple(
+            Heavy(self.names[each], float(self.intended[each]), float(self.achieved[each])) for each in near
+        )
 
 
 def working_rules(cohort: Cohort) -> Rules | None:
@@ -41,9 +58,8 @@ def achieved_weights(cohort: Cohort, rules: Rules | None = None) -> AchievedWeig
         return None
     first, groups = attempt(cohort, rules, 0), [group for group in rules.group if group.weight]
     parts = first.parts[first.results != Result.INCOMPLETE]
-    contributions = np.column_stack(
-        [parts[:, columns_of(cohort, group.components)].sum(axis=1) for group in groups]
-    )
+    columns = [columns_of(cohort, group.components) for group in groups]
+    contributions = np.column_stack([parts[:, own].sum(axis=1) for own in columns])
     if len(parts) < 2 or np.ptp(contributions.sum(axis=1)) < 1e-9:
         return None
     # It is a regression slope, and has a slope's standard error.
@@ -53,6 +69,13 @@ def achieved_weights(cohort: Cohort, rules: Rules | None = None) -> AchievedWeig
     leftover = ((centred - np.outer(total, slopes)) ** 2).sum(axis=0)
     error = np.sqrt(ratio(leftover, (len(total) - 2) * (total @ total)))
     weights = np.array([group.weight for group in groups])
-    return AchievedWeights(
-        tuple(group.label for group in groups), weights / weights.sum(), slopes, error, len(total)
+    names = tuple(
+        cohort.component_names[own[0]] if len(own) == 1 else group.label
+        for group, own in zip(groups, columns, strict=True)
     )
+    return AchievedWeights(names, weights / weights.sum(), slopes, error, len(total))
+
+
+def heaviest_of(cohort: Cohort) -> tuple[Heavy, ...]:
+    weights = achieved_weights(cohort)
+    return weights.heaviest if weights else ()

@@ -60,9 +60,13 @@ def _boundaries(totals: Floats, grades: Texts, results: Ints, usual: float, step
     passes, fails = (held[known & (results == each)] for each in (Result.PASS, Result.FAIL))
     pass_mark = usual
     if len(passes):
-        fails = fails[fails < passes.min()]  # The others missed a hurdle.
-        if not fails.max(initial=-1) < usual <= passes.min():
-            pass_mark = dividing_line(fails, passes)
+        under = fails[fails < passes.min()]
+        if not under.max(initial=-1) < usual <= passes.min():
+            pass_mark = dividing_line(under, passes)
+            if len(under) < len(fails):
+                pass_mark -= (
+                    pass_mark % 5
+                )  # There is a hurdle, which those just under the line may have missed.
 
     graded = known & (grades != "") & (results != Result.INCOMPLETE)
     failing = Counter(grades[graded & (results == Result.FAIL)])

@@ -1,17 +1,24 @@
 import pytest
 
+from benchmarks.driver import serving
 from tests.browser.gradebooks import analyse_upload, gradebook
 from tests.helpers import shared
 
-COURSE_TABS = ("Results", "Relationships", "Borderlines", "Weights", "Years", "Report", "Domination")
-STUDENT_TABS = ("Lists to act on", "Early warning", "Clusters")
+COURSE_TABS = ("Mark sheet", "Rules", "What dominates", "Relationships", "Years", "Report", "Results")
+STUDENT_TABS = ("Lists to act on", "Early warning", "Groups")
+TABS = {
+    "Course": COURSE_TABS,
+    "Students": STUDENT_TABS,
+    "What-if": ("Scale a component", "Other categories"),
+    "Overview": ("MDDS picks, year by year", "Courses"),
+}
 
 
 def every_screen(visitor):
     for page in ("Course", "Students", "What-if", "Methods", "Data", "Overview"):
         visitor.go_to(page)
         yield
-        for tab in {"Course": COURSE_TABS, "Students": STUDENT_TABS}.get(page, ()):
+        for tab in TABS.get(page, ()):
             visitor.tab(tab)
             yield
 
@@ -22,7 +29,7 @@ def test_a_first_visit_shows_the_sample_and_a_click_opens_a_cohort(visit, dashbo
     visitor.type("Search", "security")
     assert visitor.page.locator(".mdds-grid button").count() == 3
     visitor.click(visitor.page.get_by_title("Open System Security 2011"))
-    assert visitor.headline.startswith("T2 dominates (degree 0.51)")
+    assert visitor.headline.startswith("T2 dominates. For 46 of the 90 students")
     assert "All 45 students with 61-80 in T4 have 61-80 in T2." in visitor.text
     assert visit(visitor.page.url).headline == visitor.headline
 
@@ -31,7 +38,8 @@ def test_sorting_and_a_finding_that_links_to_its_evidence(visit, dashboard):
     visitor = visit(dashboard)
     visitor.choose("Sort by", "Clearest evidence")
     assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == "Infrastructure Design Studio"
-    visitor.click(visitor.page.get_by_role("button", name="Software Engineering 2012 The mean of T1 fell"))
+    visitor.choose("Year shown", "2012")
+    visitor.click(visitor.page.get_by_role("button", name="Software Engineering The mean of T1 fell"))
     assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Years"
     assert visitor.page.locator("h1").inner_text() == "Software Engineering 2012"
 
@@ -43,7 +51,7 @@ def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, da
         visitor, write("__Bold__ [a](b).csv", gradebook((tag, image, "<a href='x'>%{y}</a>"), "=1+1"))
     )
     assert visitor.headline.startswith(
-        f"{image} dominates (degree 1.00): for 30 of the 30 students, their category in {tag}"
+        f"{image} dominates. For 30 of the 30 students, their category in {tag}"
     )
     assert "synthetic" not in visitor.text
     for _ in every_screen(visitor):
@@ -61,14 +69,20 @@ def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, da
 def test_oulad_goes_through_the_upload_box(visit, dashboard):
     visitor = visit(dashboard)
     analyse_upload(visitor, shared("data/grades/oulad_long.csv.gz"))
-    assert "No component clearly dominates in any of the 22 cohorts" in visitor.headline
+    assert visitor.headline.startswith("In 2014J: 7 courses and 8,613 students.")
+    assert (
+        "TMA4 sorts students best, over 4 years" in visitor.page.get_by_role("row", name="DDD").inner_text()
+    )
+    visitor.tab("MDDS picks, year by year")
+    assert "No component clearly dominates in any of the 22 cohorts" in visitor.text
+    assert visitor.page.locator(".mdds-grid b").count() == 0
     visitor.click(visitor.page.get_by_title("Open CCC 2014J"))
-    assert "Look at Exam instead" in visitor.headline
+    assert "TMA3 is best at telling stronger students from weaker" in visitor.headline
     visitor.go_to("Students")
     visitor.tab("Early warning")
-    visitor.choose("Foretell", "A result in another file")
+    visitor.choose("Predict", "A result in another file")
     visitor.upload(shared("data/grades/oulad_results.csv.gz"))
-    assert "the tree finds" in visitor.headline
+    assert "this finds" in visitor.headline
     assert "students of CCC 2014B" in visitor.text
     assert len(visitor.download("Download this list").splitlines()) > 100
 
@@ -117,3 +131,29 @@ def test_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_path):
         assert f"a pass mark of {40 + n}." in visitor.text
         assert [other for other in range(4) if f"Essay{other}" in visitor.page.content()] == [n]
     assert "synthetic students" in visit(dashboard).text
+
+
+def test_a_reload_stays_on_the_sample_beside_ones_own_cohorts(visit, command, mdds):
+    mdds("import", "Maths.csv", Maths=gradebook())
+    with serving(*command) as address:
+        visitor = visit(f"{address}/course")
+        visitor.click("Show the sample")
+        visitor.choose("Course", "File System")
+        title = visitor.page.locator("h1").inner_text()
+        assert title.startswith("File System")
+        assert visit(visitor.page.url).page.locator("h1").inner_text() == title
+
+
+def test_three_hundred_courses_are_paged_and_searched(visit, dashboard, write):
+    rows = "".join(
+        f"Course {course:03},2024,S{student},{name},{(course * 7 + student * 13 + len(name) * 11) % 101}\n"
+        for course in range(300)
+        for student in range(4)
+        for name in ("Exam", "Viva" if course == 287 else "Lab")
+    )
+    visitor = visit(dashboard)
+    analyse_upload(visitor, write("all.csv", "course,year,student_id,component,score\n" + rows))
+    assert visitor.headline.startswith("In 2024: 300 courses and 4 students.")
+    assert visitor.page.locator(".mdds-rows tbody tr").count() == 20
+    visitor.type("Search", "viva")
+    assert visitor.page.locator(".mdds-rows tbody th").all_inner_texts() == ["Course 287"]

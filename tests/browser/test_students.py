@@ -68,22 +68,22 @@ def test_a_click_on_the_tree_selects_a_branch_and_on_a_dot_shows_a_card(visitor)
     visitor.click("Click")
     click_on(visitor, visitor.page.locator("[class*=st-key-dots-1] .scatterlayer .point").first)
     (student,) = listed(visitor)
-    assert f"{student}, in Essay 21-40" in visitor.text
+    assert f"{student}: Weak" in visitor.text
 
 
 def test_search_shows_a_students_card(visitor):
     visitor.type("Find a student", "zephery")
-    assert "Sam Zephery (ZX4707), in Essay 21-40" in visitor.text
+    assert "Sam Zephery (ZX4707): Weak" in visitor.text
     assert "Quiz\t30\t21-40" in visitor.text
 
 
-@pytest.mark.parametrize(("way", "label"), [("Rule tree", "Groups"), ("k-means", "Clusters (2 suggested)")])
+@pytest.mark.parametrize(("way", "label"), [("Rule tree", "Groups"), ("Like scores", "Groups (2 suggested)")])
 def test_other_groupings_keep_their_choices_across_pages(visitor, way, label):
     visitor.click(way)
     visitor.type(label, "3")
     visitor.go_to("What-if")
     visitor.go_to("Students")
-    assert len({row["Cluster"] for row in rows_of(visitor.download("Download this list"))}) == 3
+    assert len({row["Group"] for row in rows_of(visitor.download("Download this list"))}) == 3
 
 
 def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
@@ -96,7 +96,7 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
     assert rows_of(visitor.download("Download this list"))[0]["Student"].startswith("Student ")
     visitor.go_to("What-if")
     visitor.choose("Preset", "UK")
-    visitor.click("List the students who change category or cluster")
+    visitor.click("List the students who change category or group")
     for _ in every_screen(visitor):
         assert names_in(visitor.page.content() + visitor.page.evaluate(FIGURES) + visitor.page.url) == []
         if "Download this list" in visitor.text:
@@ -114,12 +114,46 @@ def test_the_pass_mark_and_hiding_names_reset_no_other_choice(visitor):
     visitor.click("Rule tree")
     visitor.type("Groups", "3")
     visitor.tab("Early warning")
-    visitor.choose("Foretell", "Under the pass mark in Exam")
+    visitor.choose("Predict", "Under the pass mark in Exam")
     visitor.type("Pass mark", "40")
-    assert visitor.field("Foretell").input_value() == "Under the pass mark in Exam"
-    visitor.tab("Clusters")
+    assert visitor.field("Predict").input_value() == "Under the pass mark in Exam"
+    visitor.tab("Groups")
     assert visitor.headline.startswith("The students fall into 3 groups")
     assert listed(visitor) == HIGH
     visitor.click("Hide names")
     assert {row["Essay"][0] for row in rows_of(visitor.download("Download this list"))} == {"9"}
     assert "15 of 30 selected" in visitor.text
+
+
+def test_a_click_on_a_group_marks_it_and_shift_adds_another(visitor):
+    def marked():
+        return visitor.page.locator(".mdds-groups tr.selected small").all_inner_texts()
+
+    rows = visitor.page.locator(".mdds-groups tr[data-link]")
+    for _ in range(2):
+        visitor.click(rows.last)
+        assert (marked(), listed(visitor)) == (["81-100 in Essay"], HIGH)
+    visitor.page.keyboard.down("Shift")
+    visitor.click(rows.first)
+    visitor.page.keyboard.up("Shift")
+    assert marked() == ["21-40 in Essay", "81-100 in Essay"]
+    visitor.click(rows.first)
+    assert marked() == ["21-40 in Essay"]
+
+
+def test_shift_click_adds_a_dot_to_the_selection(visitor):
+    visitor.click("Click")
+    dots = visitor.page.locator("[class*=st-key-dots-1] .scatterlayer .point")
+    click_on(visitor, dots.first)
+    visitor.page.keyboard.down("Shift")
+    click_on(visitor, dots.last)
+    visitor.page.keyboard.up("Shift")
+    assert "2 of 30 selected" in visitor.text
+
+
+def test_a_student_with_no_score_is_found_with_the_reason(visit, dashboard, write):
+    visitor = visit(dashboard, height=2400)
+    analyse_upload(visitor, write("Maths.csv", gradebook() + "ZX9999,Sam Nowhere,,,\n"))
+    visitor.go_to("Students")
+    visitor.type("Find a student", "nowhere")
+    assert "Sam Nowhere (ZX9999) has no score at all, and so is in no group." in visitor.text

@@ -32,13 +32,13 @@ def test_the_pick_changes_during_a_drag_and_the_scenario_outlasts_a_page_change(
     visitor.page.mouse.down()
     visitor.page.mouse.move(*at(67), steps=6)
     visitor.settle()
-    assert visitor.headline.startswith("The pick changes from Lab to Test.")
+    assert "Test now dominates, instead of Lab." in visitor.headline
     visitor.page.mouse.up()
     visitor.go_to("Course")
     assert visitor.headline.startswith("Lab dominates")
     visitor.go_to("What-if")
     assert visitor.field("Cuts").input_value() == "21, 41, 67, 81"
-    visitor.click("List the students who change category or cluster")
+    visitor.click("List the students who change category or group")
     moved = rows_of(visitor.download("Download this list"))
     assert {row["Student"] for row in moved if row["Change of"].startswith("Category")} == {
         f"S{n}{k}" for n in (0, 1) for k in range(6)
@@ -66,27 +66,47 @@ def test_invalid_cuts_are_explained_in_place_and_an_override_is_downloaded(visit
     visitor.choose("Cuts for", "Test")
     visitor.type("Cuts", "49.5")
     visitor.type("Names, lowest first", "Fail, Pass")
-    visitor.click("Rounding, absences and components")
     visitor.click("Leave out those students")
     scenario = json.loads(visitor.download("Download the scenario"))
     assert scenario["overrides"] == {"Test": {"cuts": [49.5], "names": ["Fail", "Pass"]}}
     assert (scenario["binning"]["cuts"], scenario["missing"]) == ([21, 41, 61, 81], "drop")
 
 
-def test_a_saved_scenario_is_there_after_a_restart(visit, command):
+def save_over(visitor, name):
+    if not visitor.field("Scenario name").is_visible():
+        visitor.click("Save by name")
+    if not visitor.page.get_by_role("checkbox", name="Save over").is_checked():
+        visitor.click("Save over the scenario of that name")
+    visitor.type("Scenario name", name)
+
+
+def test_a_scenario_is_saved_over_only_with_valid_cuts_and_outlasts_a_restart(visit, command):
     with serving(*command) as address:
         visitor = visit(f"{address}/what-if")
         visitor.type("Cuts", "45, 55, 70")
         visitor.click("Save by name")
         visitor.type("Scenario name", "Faculty rule")
         assert "Saved “Faculty rule”" in visitor.text
+        visitor.type("Cuts", "45, 55, 50")
+        save_over(visitor, "Faculty rule")
+        assert "The typed cuts or names are not valid, so nothing was done." in visitor.text
+        visitor.type("Cuts", "45, 55, 75")
+        save_over(visitor, "Faculty rule")
     with serving(*command) as address:
         visitor = visit(f"{address}/course")
         visitor.choose("Categories", "Faculty rule")
-        assert "55-69" in visit(visitor.page.url).text
+        assert "55-74" in visit(visitor.page.url).text
 
 
 def test_a_slider_stops_short_of_its_neighbour(visitor):
     visitor.field("Cut 1").press("End")
     visitor.settle()
     assert visitor.field("Cuts").input_value() == "40, 41, 61, 81"
+
+
+def test_the_uk_categories_offer_their_pass_mark(visit, dashboard):
+    visitor = visit(f"{dashboard}/course")
+    visitor.choose("Categories", "UK")
+    assert visitor.field("Pass mark").input_value() == "50"
+    visitor.click(visitor.page.get_by_role("button", name="40"))
+    assert visitor.field("Pass mark").input_value() == "40"

@@ -32,8 +32,8 @@ def test_json_worked_by_hand(mdds):
         "best_separator": None,
         "split_on": "Quiz",
         "clusters": [
-            {"label": "Quiz 61-80", "students": ["A1", "A2"]},
-            {"label": "Quiz 81-100", "students": ["A3", "A4"]},
+            {"label": "61-80 in Quiz", "students": ["A1", "A2"]},
+            {"label": "81-100 in Quiz", "students": ["A3", "A4"]},
         ],
     }
     assert {key: cohort[key] for key in expected} == expected
@@ -43,17 +43,17 @@ def test_json_worked_by_hand(mdds):
 @pytest.mark.parametrize(
     ("options", "labels"),
     [
-        (["--cuts", "80"], ["Exam No score", "Exam 0-79"]),
+        (["--cuts", "80"], ["0-79 in Quiz", "80-100 in Quiz"]),
         (["--missing", "drop", "--clusters", "1"], ["Everyone"]),
         (
             ["--clusters", "3"],
             [
-                "Quiz under 81, and Exam under 41 or no score",
-                "Quiz under 81, and Exam 41 or more",
-                "Quiz 81-100",
+                "under 81% in Quiz, and under 41% or no score in Exam",
+                "under 81% in Quiz, and 41% or more in Exam",
+                "81-100 in Quiz",
             ],
         ),
-        (["--binning", "us.json"], ["Quiz C", "Quiz A"]),
+        (["--binning", "us.json"], ["C in Quiz", "A in Quiz"]),
     ],
 )
 def test_settings(mdds, options, labels):

@@ -12,9 +12,9 @@ import openpyxl
 import pytest
 
 from dashboard.department import browsing, editing
-from dashboard.presentation.results.result_sentences import weighs_most
+from dashboard.presentation.domination.headlines import decides_the_total
 from dashboard.presentation.what_if import scaling_sentences
-from engine.results.achieved_weight import achieved_weights
+from engine.results.achieved_weight import heaviest_of
 from engine.results.find_rules import find_rules
 from engine.results.scaling import Add, scale
 from tests.helpers import PROGRAMME, programme_file, read_path, saved
@@ -173,9 +173,9 @@ def test_a_canvas_export_gives_its_exams_weight_with_nothing_typed():
     exam = [0.5 * float(row["Exam Final Score"]) for row in rows]
     totals = [float(row["Final Score"]) - float(row["Bonus challenge (33509)"] or 0) for row in rows]
     share = np.cov(exam, totals)[0, 1] / np.var(totals, ddof=1)
-    assert (
-        weighs_most(achieved_weights(cohort))
-        == f"Exam has 50% of the weight, and makes {share:.0%} of the differences between totals."
+    assert decides_the_total(heaviest_of(cohort)) == (
+        f"Final Exam decides most of the total: 50% of the weight, "
+        f"and {share:.0%} of the differences between students."
     )
 
 

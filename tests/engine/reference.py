@@ -1,7 +1,7 @@
 """The definitions, written out literally with sets and fractions. It shares no code with the engine."""
 
 from fractions import Fraction
-from statistics import mean
+from statistics import correlation, mean
 
 from hypothesis import strategies as st
 
@@ -62,22 +62,23 @@ def winners(rows, method):
     return [i for i in merits if merits[i] == best] if any(best) else []
 
 
-def separation(scores, categories, i):
-    """`scores` has None for an absence. Gives None where it is undefined."""
-    means = [mean([row[j] for row in scores if row[j] is not None] or [0]) for j in columns(scores)]
-    rests = {}
-    for n, row in enumerate(scores):
-        others = [row[j] - means[j] for j in columns(scores) if j != i and row[j] is not None]
+def separation(scores, i):
+    """The item-rest correlation of standings, or None. `scores` has None for an absence."""
+
+    def standing(row, j):
+        column = [each[j] for each in scores if each[j] is not None]
+        rank = sum(score < row[j] for score in column) + Fraction(column.count(row[j]) + 1, 2)
+        return (rank - Fraction(1, 2)) / len(column) - Fraction(1, 2)
+
+    own, rests = [], []
+    for row in scores:
+        others = [standing(row, j) for j in columns(scores) if j != i and row[j] is not None]
         if row[i] is not None and others:
-            rests[n] = round(mean(others), 9)
-    ordered = sorted(rests.values())
-    ranks = {n: mean(p + 1 for p, v in enumerate(ordered) if v == rest) for n, rest in rests.items()}
-    groups = [[ranks[n] for n in ranks if categories[n] == c] for c in {categories[n] for n in ranks}]
-    if len(groups) < 2 or len(ranks) <= len(groups) or len(set(ordered)) == 1:
+            own.append(standing(row, i))
+            rests.append(mean(others))
+    if len(own) < 10 or len(set(own)) == 1 or len(set(rests)) == 1:
         return None
-    within = sum((r - mean(group)) ** 2 for group in groups for r in group)
-    total = sum((r - mean(ranks.values())) ** 2 for r in ranks.values())
-    return 1 - (within / (len(ranks) - len(groups))) / (total / (len(ranks) - 1))
+    return max(-0.999, min(0.999, correlation(list(map(float, own)), list(map(float, rests)))))
 
 
 @st.composite

@@ -41,12 +41,9 @@ def test_separation(scores):
         [scores[row][column] for column in analysis.participation.columns]
         for row in analysis.participation.rows
     ]
-    for i, value in enumerate(analysis.separation.values):
-        categories = [
-            None if row[i] is None else sum(row[i] >= cut for cut in (21, 41, 61, 81)) for row in kept
-        ]
-        expected = reference.separation(kept, categories, i)
-        assert value == pytest.approx(NAN if expected is None else expected, nan_ok=True)
+    for i, value in enumerate(analysis.separation.r):
+        expected = reference.separation(kept, i)
+        assert value == pytest.approx(NAN if expected is None else expected, nan_ok=True, abs=1e-9)
 
 
 @given(reference.score_tables(), st.randoms(use_true_random=False))
@@ -56,8 +53,8 @@ def test_order_of_students_and_names_change_nothing(scores, random):
     second = analysis_of(random.sample(scores, len(scores)), names=names, course="Other")
     assert first.domination.tolist() == second.domination.tolist()
     assert (first.mdds, first.evidence, first.split_on) == (second.mdds, second.evidence, second.split_on)
-    assert first.separation.pick == second.separation.pick
-    np.testing.assert_allclose(first.separation.values, second.separation.values)
+    assert first.lead.verdict == second.lead.verdict
+    np.testing.assert_allclose(first.separation.r, second.separation.r, atol=1e-9)
 
 
 def every_shuffle(column):

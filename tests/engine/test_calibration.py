@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.quality import departments_findings, false_alarms, share_found
+from benchmarks.quality import departments_findings, false_alarms, verdicts
 from benchmarks.simulation import as_cohort, simulate_scores
 from engine.domination.analysis import analyse
 from engine.findings.agenda import findings_across
@@ -22,9 +22,21 @@ def test_unrelated_components_are_seldom_clear_or_separating(students, drop_out)
     assert separated <= 0.075
 
 
-@pytest.mark.parametrize(("students", "least"), [(30, 0.65), (90, 0.92), (300, 0.99)])
-def test_the_best_separator_finds_the_telling_component(students, least):
-    assert share_found(students, cohorts=500)[1] >= least
+@pytest.mark.parametrize(
+    ("students", "years", "top", "named"),
+    [(30, 1, 0.75, 0.03), (90, 1, 0.97, 0.6), (30, 4, 0.97, 0.68), (300, 1, 0.99, 0.96)],
+)
+def test_the_telling_component_is_found_as_often_as_the_method_says(students, years, top, named):
+    found = verdicts(students, 0.55, 0.9, cohorts=200, years=years)
+    assert found["top"] >= top
+    assert found["named"] >= named
+
+
+@pytest.mark.parametrize(("students", "years"), [(30, 1), (90, 1), (30, 4), (300, 1)])
+def test_among_equal_components_a_lone_leader_is_rare(students, years):
+    found = verdicts(students, 0.7, 0.7, cohorts=300, years=years)
+    assert found["alone"] <= 0.03
+    assert found["level"] >= 0.83
 
 
 def test_departments_with_nothing_wrong_have_next_to_nothing_worth_a_look():

@@ -12,13 +12,14 @@ from engine.findings.single_scores import just_under_a_cut, surprising_scores
 from engine.groups.student_map import map_students
 from engine.model.binning import Binning
 from engine.model.settings import Settings
-from tests.engine.reference import score_tables
+from tests.engine.reference import score_tables, separation
 from tests.helpers import NAN, analysis_of, sample
 
 
 def meets(condition, row):
     """Read a condition as a person would, from its words alone."""
-    score, words = row[ord(condition[0]) - ord("A")], condition[2:]
+    words, _, name = condition.rpartition(" in ")
+    score = row[ord(name) - ord("A")]
     if score is None:
         return words.lower().endswith("no score")
     numbers = [float(each) for each in re.findall(r"\d+", words)]
@@ -28,7 +29,7 @@ def meets(condition, row):
         return numbers[0] <= score < numbers[1]
     if words.startswith("under"):
         return score < numbers[0]
-    return score >= numbers[0] if words.endswith("or more") else words == "has a score"
+    return score >= numbers[0] if words.endswith("or more") else words == "any score"
 
 
 def check_rules(grouping, scores):
@@ -63,20 +64,18 @@ def test_groups_do_not_depend_on_the_order_of_the_students(scores, groups):
     assert by_rules(analysis_of(scores), groups).labels == by_rules(analysis_of(scores[::-1]), groups).labels
 
 
-@pytest.mark.parametrize(
-    ("course", "year", "component", "reason"),
-    [
-        ("System Security", "2011", "T2", SplitReason.CLEAR_PICK),
-        ("System Security", "2012", "T4", SplitReason.BEST_SEPARATOR),
-        ("Algorithm", "2012", "T4", SplitReason.WEAK_PICK),
-    ],
-)
-def test_what_the_clusters_open_on(course, year, component, reason):
-    analysis = analyse(sample(course, year), Settings())
-    assert (analysis.name(analysis.split_on), analysis.reason_to_split_on(analysis.split_on)) == (
-        component,
-        reason,
-    )
+def test_the_clusters_open_on_a_clear_pick():
+    analysis = analyse(sample("System Security", "2011"), Settings())
+    assert analysis.name(analysis.split_on) == "T2"
+    assert analysis.reason_to_split_on(analysis.split_on) is SplitReason.CLEAR_PICK
+
+
+@pytest.mark.parametrize("course", ["System Security", "Algorithm"])
+def test_beside_a_weak_pick_they_open_on_the_highest_separation(course):
+    analysis = analyse(sample(course, "2012"), Settings())
+    scores = analysis.cohort.scores.tolist()
+    assert analysis.split_on == max(range(len(scores[0])), key=lambda each: separation(scores, each))
+    assert analysis.reason_to_split_on(analysis.split_on) is SplitReason.HIGHEST_SEPARATION
 
 
 def test_a_mistyped_score_is_found_and_nothing_else():
@@ -103,20 +102,17 @@ def test_the_map_shows_level_and_contrast():
 def test_robustness_agrees_with_analysing_each_moved_cut_afresh():
     cohort = sample("System Security", "2011")
     moved = robustness(analyse(cohort, Settings()))
-    assert len({answer.pick for each in moved for answer in each.answers}) > 1
+    assert len({pick for each in moved for pick in each.picks.values()}) > 1
     for each in moved:
-        for shift, answer in zip(SHIFTS, each.answers, strict=True):
+        for shift in SHIFTS:
             cuts = tuple(cut + shift * (cut == each.cut) for cut in (21, 41, 61, 81))
             fresh = analyse(cohort, Settings(Binning(cuts)))
-            assert (answer.pick, answer.best_separator) == (
-                fresh.name(fresh.mdds.pick),
-                fresh.name(fresh.separation.pick),
-            )
+            assert each.picks[shift] == fresh.name(fresh.mdds.pick)
 
 
 def test_a_cut_is_not_moved_past_its_neighbour():
     first, _ = robustness(analysis_of([[10, 10], [90, 90]], Settings(Binning((3, 6)))))
-    assert [shift for shift, answer in zip(SHIFTS, first.answers, strict=True) if answer] == [-2, -1, 0, 1, 2]
+    assert list(first.picks) == [-2, -1, 0, 1, 2]
 
 
 def test_who_moves():

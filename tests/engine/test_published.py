@@ -9,8 +9,10 @@ from data.tables.categorical import categorise_sheet
 from data.tables.plain_sheet import read_plain_sheet
 from engine.domination.analysis import analyse
 from engine.domination.evidence import Weakness
+from engine.domination.lead import lead_of
 from engine.domination.mdds import mdds
 from engine.domination.selectors import SELECTORS, supports
+from engine.domination.separation import across_years
 from engine.groups.comparison import compare_selectors
 from engine.model.settings import Settings
 from tests.helpers import FIXTURES, sample, shared
@@ -39,23 +41,28 @@ def test_the_constant_component_that_the_thesis_picks_is_set_aside():
 
 def answer(cohort):
     analysis = analyse(cohort, Settings())
-    pick, separator = analysis.mdds.pick, analysis.separation.pick
+    pick = analysis.mdds.pick
     return (
         len(analysis.table),
         [analysis.name(each) for each in (pick, *analysis.mdds.tied_with) if each is not None],
         None if pick is None else round(analysis.mdds.values[pick], 4),
         analysis.evidence.weakness or analysis.evidence.strength,
-        analysis.name(separator),
-        None if separator is None else round(analysis.separation.values[separator], 3),
+        *verdict(analysis.separation),
     )
+
+
+def verdict(separation):
+    lead = lead_of(separation)
+    top = [round(separation.r[separation.order[0]], 3)] if lead.leaders else []
+    return (lead.verdict, *lead.leaders, *top)
 
 
 @pytest.mark.parametrize(
     ("course", "year", "expected"),
     [
-        ("System Security", "2011", (90, ["T2"], 0.5111, "clear", "MT", 0.287)),
-        ("System Security", "2012", (90, ["T2"], 1.0, Weakness.SCORED_ALIKE, "T4", 0.222)),
-        ("Algorithm", "2012", (28, ["T4"], 0.25, Weakness.CHANCE, None, None)),
+        ("System Security", "2011", (90, ["T2"], 0.5111, "clear", "shared", "T4", "MT", "T3", 0.559)),
+        ("System Security", "2012", (90, ["T2"], 1.0, Weakness.SCORED_ALIKE, "level")),
+        ("Algorithm", "2012", (28, ["T4"], 0.25, Weakness.CHANCE, "unrelated")),
     ],
 )
 def test_evidence_and_separation_on_the_sample(course, year, expected):
@@ -65,13 +72,24 @@ def test_evidence_and_separation_on_the_sample(course, year, expected):
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("FFF 2014B", (1205, ["CMA7"], 0.3842, Weakness.SHARED_ABSENCE, "TMA4", 0.476)),
-        ("AAA 2014J", (340, ["TMA4", "TMA5"], 0.0118, Weakness.SMALL_DEGREE, "TMA5", 0.513)),
-        ("CCC 2014J", (1998, [], None, "none", "Exam", 0.595)),
+        ("FFF 2014B", (1205, ["CMA7"], 0.3842, Weakness.SHARED_ABSENCE, "shared", "CMA3", "CMA6", 0.777)),
+        ("AAA 2014J", (340, ["TMA4", "TMA5"], 0.0118, Weakness.SMALL_DEGREE, "level")),
+        ("CCC 2014J", (1998, [], None, "none", "alone", "TMA3", 0.859)),
     ],
 )
 def test_evidence_and_separation_on_oulad(oulad, title, expected):
     assert answer(oulad[title]) == expected
+
+
+@pytest.mark.parametrize(
+    ("course", "expected"), [("DDD", ("alone", "TMA4", 0.779)), ("AAA", ("shared", "TMA4", "TMA3", 0.797))]
+)
+def test_separation_across_years_on_oulad(oulad, course, expected):
+    years = [cohort for title, cohort in sorted(oulad.items()) if title.startswith(course)]
+    assert (
+        verdict(across_years([(each.year, analyse(each, Settings()).separation) for each in years]))
+        == expected
+    )
 
 
 def test_oulad_degrees_are_small_and_the_five_large_ones_are_not_clear(oulad):

@@ -186,7 +186,7 @@ def test_each_result_has_its_reason():
     assert [
         row[1:5] for row in mark_sheet_tables.full_sheet(sheet, sheet.cohort.students.rows).text_rows()
     ] == [
-        ("75", "A", "Pass", "Pass"),
+        ("75", "A", "Pass", ""),
         ("45.5", "F", "Fail", "Fail: Exam 31, needs 35"),
         ("40", "D", "Pass", "Pass: by resit"),
         ("25.5", "F", "Fail", "Fail: Exam 31, needs 35; total 25.5, needs 40; the resit was not enough"),

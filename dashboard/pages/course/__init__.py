@@ -13,11 +13,8 @@ from dashboard.pages.course import (
 )
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
-from dashboard.presentation.domination import explanation, headlines
-from dashboard.presentation.results.result_sentences import weighs_most
-from engine.domination.analysis import Analysis
-from engine.domination.evidence import Strength
-from engine.results.achieved_weight import AchievedWeights
+from dashboard.presentation.domination import answer_cards, headlines
+from engine.findings.summary import course_lead
 
 TABS_KEY = "course tab"
 
@@ -36,7 +33,7 @@ _TABS = {
     CourseTab.RESULTS: ("Results", results_tab.view),
     CourseTab.MARK_SHEET: ("Mark sheet", mark_sheet_tab.view),
     CourseTab.RULES: ("Rules", rules_tab.view),
-    CourseTab.DOMINATION: ("Domination", domination_tab.view),
+    CourseTab.DOMINATION: ("What dominates", domination_tab.view),
     CourseTab.RELATIONSHIPS: ("Relationships", relationships_tab.view),
     CourseTab.YEARS: ("Years", years_tab.view),
     CourseTab.REPORT: ("Report", report_panel.view_with_scope),
@@ -44,33 +41,18 @@ _TABS = {
 
 
 def view(screen: Screen) -> None:
-    analysis = screen.analysis()
+    analysis, refs = screen.analysis(), screen.years_of(screen.chosen)
+    years, position = screen.summaries(refs), refs.index(screen.chosen)
+    summary, over_the_years = years[position], course_lead(years, screen.chosen.year)
     show.title(analysis.cohort.title)
-    show.headline(headlines.headline(analysis))
+    show.headline(headlines.headline(analysis, summary.heaviest, over_the_years))
+    if not len(analysis.table):
+        return
     if not headlines.why_no_result(analysis):
-        _three_answers(analysis, screen.weights())
-    show.caption(" ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)))
-    if len(analysis.table):
-        position, tab = show.tabs([label for label, _ in _TABS.values()], TABS_KEY)
-        with tab:
-            _TABS[CourseTab(position)][1](screen, analysis)
-
-
-def _three_answers(analysis: Analysis, weights: AchievedWeights | None) -> None:
-    pick = analysis.name(analysis.mdds.pick) or "None"
-    doubt = "" if analysis.evidence.strength is not Strength.WEAK else " (weak evidence)"
+        show.note(headlines.what_it_means(analysis, summary.heaviest, over_the_years))
     show.cards(
-        [
-            ("Dominates (MDDS)", pick + doubt, headlines.meaning_of_pick(analysis)),
-            (
-                "Separates best",
-                analysis.name(analysis.separation.pick) or "None",
-                headlines.best_separator(analysis),
-            ),
-            (
-                "Weighs most in the total",
-                weights.names[weights.heaviest] if weights else "Not known",
-                weighs_most(weights),
-            ),
-        ]
+        answer_cards.cards(analysis, summary, years[position - 1] if position else None, over_the_years)
     )
+    opened, tab = show.tabs([label for label, _ in _TABS.values()], TABS_KEY)
+    with tab:
+        _TABS[CourseTab(opened)][1](screen, analysis)

@@ -21,13 +21,13 @@ def view(screen: Screen, analysis: Analysis) -> None:
     rows = analysis.table.rows
     if groups := rows_by_section(analysis.cohort):
         choice = kept(f"related group {analysis.cohort.id}", None, groups)
-        group = st.selectbox(
-            "Section or group", list(groups), None, placeholder="Everyone", width=320, **choice
-        )
+        group = st.selectbox("Section", list(groups), None, placeholder="Everyone", width=320, **choice)
         rows = rows if group is None else analysis.table_rows(groups[group])
     names, related = analysis.table.names, correlations(analysis.scores.values[rows])
     st.subheader("Correlations", anchor=False)
-    show.caption("Pearson's r, over the students who have both scores: 1 is in step, and 0 is unrelated.")
+    show.caption(
+        "How closely each two go together, among students with both scores: 1 is in step, 0 is unrelated."
+    )
     show.chart(shaded_square(names, related, Style.FIGURE), "correlations", "Correlations between components")
     st.subheader("Any pair", anchor=False)
     first, second = choose_pair(analysis, "Across", "Up", key="scatter")

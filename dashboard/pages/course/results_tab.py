@@ -6,7 +6,9 @@ from dashboard.pages.course import rules_tab
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
+from dashboard.presentation.domination import explanation
 from dashboard.presentation.kit.listing import Column
+from dashboard.presentation.kit.palette import colours_under
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.kit.rounding import as_mark
 from dashboard.presentation.results import result_figures, result_tables
@@ -26,9 +28,10 @@ def view(screen: Screen, analysis: Analysis) -> None:
     sheet, settings = screen.sheet(), analysis.settings
     outcomes, each = outcomes_of(sheet), summarise(sheet, settings)
     names = result_tables.names_of(each, sheet.source)
-    show.note(outcome(outcomes), "strong")
     differences = warning_of_differences(compare_with_file(sheet)) if sheet.source is Source.RULES else ""
-    show.caption(sentences(where_results_come_from(sheet), differences))
+    show.caption(sentences(outcome(outcomes), where_results_come_from(sheet)))
+    if differences:
+        show.note(differences, "problem")
     if sheet.source is Source.MEAN:
         rules_tab.offer_equal_weights(screen)
     _grades_and_weights(outcomes, screen.weights())
@@ -37,9 +40,9 @@ def view(screen: Screen, analysis: Analysis) -> None:
     show.table(result_tables.statistics(each, names))
     show.caption(
         f"Scores are percentages. Rates are over the whole class list, "
-        f"at a pass mark of {as_mark(sheet.pass_mark)}."
+        f"at a pass mark of {as_mark(sheet.pass_mark)}. {explanation.who_took_part(analysis)[-1]}"
     )
-    left, right = st.columns(2, gap="medium")
+    left, right = st.columns(2, gap="medium", vertical_alignment="bottom")
     with left:
         show.chart(
             result_figures.distributions(each, names.texts, sheet.pass_mark),
@@ -48,7 +51,12 @@ def view(screen: Screen, analysis: Analysis) -> None:
         )
     with right:
         chosen = each[_choose(names, "Look closer at", f"closer {analysis.cohort.id}")]
-        drawn = result_figures.histogram(chosen.scores, chosen.binning, rounded=settings.round_scores)
+        drawn = result_figures.histogram(
+            chosen.scores,
+            chosen.binning,
+            rounded=settings.round_scores,
+            colours=colours_under(settings, chosen.name),
+        )
         show.chart(drawn, "histogram", "The chosen component's scores")
     st.subheader("Share in each category", anchor=False)
     for sharing_cuts in result_tables.by_binning(each[:-1]).values():
@@ -85,8 +93,8 @@ def _choose(names: Column, label: str, key: str) -> int:
 def _by_section(sheet: MarkSheet, settings: Settings, names: Column) -> None:
     if not (sections := rows_by_section(sheet.cohort)):
         return
-    st.subheader("By section or group", anchor=False)
-    position = _choose(names, "Compare the groups in", f"groups {sheet.cohort.id}")
+    st.subheader("By section", anchor=False)
+    position = _choose(names, "Compare the sections in", f"groups {sheet.cohort.id}")
     each, labels = (
         [summarise(sheet, settings, rows)[position] for rows in sections.values()],
         result_tables.group_names(sections),

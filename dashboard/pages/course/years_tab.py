@@ -5,8 +5,7 @@ import streamlit as st
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
-from dashboard.presentation.domination.domination_tables import overview
-from dashboard.presentation.kit.listing import Listing
+from dashboard.presentation.domination import domination_tables
 from dashboard.presentation.results import result_tables
 from dashboard.presentation.results.result_figures import years
 from dashboard.presentation.results.result_sentences import over_the_years
@@ -17,7 +16,6 @@ from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import summarise
 
 _YEARS_DRAWN = 8
-_COMPONENTS_AT_FIRST = 14
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
@@ -27,7 +25,7 @@ def view(screen: Screen, analysis: Analysis) -> None:
     if len(refs) < 2:
         return
     show.table(result_tables.results_by_year(found))
-    show.table(Listing(*overview(found).columns[1:]))
+    show.table(domination_tables.answers_by_year(found))
 
     up_to = max(refs.index(screen.chosen) + 1, _YEARS_DRAWN)
     analyses = [screen.analysis(key) for key in refs[:up_to][-_YEARS_DRAWN:]]
@@ -41,9 +39,7 @@ def view(screen: Screen, analysis: Analysis) -> None:
         {name_key(name): name for each in (analysis, *analyses) for name in each.table.names}.values()
     )
     st.subheader("Each component, year by year", anchor=False)
-    shown = st.multiselect(
-        "Components", names, **kept(f"years {analysis.cohort.id}", names[:_COMPONENTS_AT_FIRST], names)
-    )
+    shown = st.multiselect("Components", names, **kept(f"years {analysis.cohort.id}", names, names))
     show.chart(years(by_year, shown), "years", "Each component's spread in each year")
     show.caption(
         "Components match by name. To match two that were named differently, rename one on the Data page."

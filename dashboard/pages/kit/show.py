@@ -12,7 +12,9 @@ import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dashboard.pages.state.visit import bound, current_visit, entered
+from dashboard.presentation.domination.answer_cards import Card
 from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.phrases import for_display
 from dashboard.presentation.kit.plotting import Figure
 from dashboard.presentation.kit.rounding import UNDEFINED, Style
 
@@ -21,6 +23,7 @@ _TEMPLATES = Environment(
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
+    finalize=for_display,
 )
 _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
     const root = parentElement.querySelector("div");
@@ -61,7 +64,7 @@ def paragraphs(texts: Iterable[str], kind: str = "plain") -> None:
         st.html(fragment("paragraphs", texts, kind))
 
 
-def cards(each: Sequence[tuple[str, str, str]]) -> None:
+def cards(each: Sequence[Card]) -> None:
     """A row of cards, each with a question, a short answer and what that means."""
     st.html(fragment("cards", each))
 
@@ -95,7 +98,11 @@ def long_table(listing: Listing, *, empty: str = "Nobody.", rows_in_view: int = 
 
 
 def _series(column: Column) -> "pd.Series[Any]":
-    return pd.Series(column.values, dtype=str) if column.is_text else pd.Series(column.numbers, dtype=float)
+    return (
+        pd.Series(map(for_display, column.values), dtype=str)
+        if column.is_text
+        else pd.Series(column.numbers, dtype=float)
+    )
 
 
 def _appearance(column: Column, *, pinned: bool) -> Any:
@@ -117,9 +124,9 @@ def chart(figure: Figure, key: str, about: str, on_select: Callable[[list[Any]],
     st.plotly_chart(figure, key=key, alt=about, config=config, on_select=pass_on if on_select else "ignore")
 
 
-def tabs(names: Sequence[str], key: str) -> tuple[int, Any]:
+def tabs(names: Sequence[str], key: str, first: int = 0) -> tuple[int, Any]:
     """The position and container of the open tab. Only that one is drawn, and it stays open across pages."""
     choices = current_visit().kept
-    position: int = choices.get(key, 0)
+    position: int = choices.get(key, first)
     opened = bound(key, names[position], lambda name: choices.__setitem__(key, names.index(name)))
     return position, st.tabs(names, **opened)[position]

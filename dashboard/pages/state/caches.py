@@ -33,7 +33,7 @@ def cached_analysis(cohort: Cohort, settings: Settings) -> Analysis:
 @st.cache_resource(scope="session", max_entries=12, show_spinner="Analysing…")
 def _analysis(_cohort: Cohort, _settings: Settings, key: str) -> Analysis:
     analysis = analyse(_cohort, _settings)
-    _ = analysis.evidence, analysis.separation  # The slow parts, done while the spinner shows.
+    _ = analysis.evidence, analysis.lead  # The slow parts, done while the spinner shows.
     return analysis
 
 

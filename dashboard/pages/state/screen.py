@@ -57,10 +57,9 @@ class Screen:
 
     @cached_property
     def chosen(self) -> CohortRef:
-        """The cohort in the sidebar; at first, the latest year of the first course."""
-        found = (
-            next((ref for ref in self.refs if ref.id == self.visit.chosen), None)
-            or self.years_of(self.refs[0])[-1]
+        """The cohort in the sidebar; at first, the first course of the latest year."""
+        found = next((ref for ref in self.refs if ref.id == self.visit.chosen), None) or max(
+            self.refs, key=lambda ref: year_order(ref.year)
         )
         self.visit.chosen = found.id
         return found

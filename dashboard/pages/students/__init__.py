@@ -5,7 +5,7 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.students import clusters_tab, lists_tab, warning_tab
 from dashboard.presentation.domination import headlines
 
-_TABS = {"Clusters": clusters_tab.view, "Lists to act on": lists_tab.view, "Early warning": warning_tab.view}
+_TABS = {"Groups": clusters_tab.view, "Lists to act on": lists_tab.view, "Early warning": warning_tab.view}
 
 
 def view(screen: Screen) -> None:

@@ -1,90 +1,104 @@
-"""The linked views: select students in any chart, and the table, the profile and the download follow."""
+"""The linked views: select students anywhere, and the table, the profile and the download follow."""
 
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from dashboard.department import browsing
-from dashboard.department.typed_input import matching_labels
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import list_with_download
-from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
+from dashboard.pages.students.selection import Selection
 from dashboard.pages.students.splitting import choose_grouping
-from dashboard.presentation.groups import group_figures, student_tables
+from dashboard.presentation.groups import group_figures, group_sentences, student_tables
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.groups.tree_figures import cluster_tree
-from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.phrases import counted, sentences
 from dashboard.presentation.results import mark_sheet_tables
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
-from engine.model.student import CohortRows
-from engine.numeric.arrays import Ints
+
+_LEFT_OUT_NAMED = 5
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
-    visit, answer_place = screen.visit, st.container()
+    answer_place, selection = st.container(), Selection(screen, analysis)
     grouping = choose_grouping(analysis)
     with answer_place:
         show.headline(grouping.explanation)
-    show.table(student_tables.clusters(grouping))
+    _groups(grouping, selection)
 
-    st.subheader("Select students", anchor=False)
     left, middle, right = st.columns([2, 3, 2], vertical_alignment="bottom")
+    tools = {True: "Lasso", False: "Click"}
     lasso = left.segmented_control(
-        "Select by",
-        [True, False],
-        format_func=lambda lasso: "Lasso" if lasso else "Click",
-        required=True,
-        **kept("lasso", True),
+        "Select dots by", list(tools), format_func=tools.__getitem__, required=True, **kept("lasso", True)
     )
-    search_key = f"find {analysis.cohort.id} {visit.hide_names}"
-    search = middle.text_input("Find a student", placeholder="Part of a name or ID", **kept(search_key, ""))
-    # A selection is kept by neutral label, and so outlasts other settings, and names being hidden or shown.
-    labels = remembered(
-        lambda: np.array(browsing.neutral_labels(screen.desk, analysis.cohort)),
-        "labels",
-        analysis.cohort.id,
-        analysis.cohort.revision,
-    )
-    selection_key, selected = f"selection {analysis.cohort.id}", None
-    if search.strip():
-        selected = TableRows(np.flatnonzero(matching_labels(analysis.student_labels, search)))
-    elif (kept_labels := visit.kept.get(selection_key)) is not None:
-        selected = analysis.table_rows(CohortRows(np.flatnonzero(np.isin(labels, kept_labels))))
+    middle.text_input("Find a student", placeholder="Part of a name or ID", **kept(selection.search_key, ""))
+    selected = selection.rows
+    right.button("Clear selection", on_click=selection.clear, disabled=selected is None)
+    _dots(grouping, selection, lasso=bool(lasso))
+    _members(screen, grouping, selection)
 
-    def select(rows: Ints | None) -> None:
-        visit.kept[selection_key] = None if rows is None else labels[analysis.cohort_rows(TableRows(rows))]
-        visit.kept[search_key] = ""
-
-    right.button("Clear selection", on_click=select, args=(None,), disabled=selected is None)
-    _dots(
-        grouping,
-        selected,
-        lambda points: select(np.array([point[0] for point in points])),
-        bool(lasso),
-    )
-    _members(screen, grouping, selected)
-
-    st.subheader("Profiles", anchor=False)
-    show.chart(group_figures.profiles(grouping, selected), "profiles", "Each cluster's mean scores")
+    st.subheader("Each group's mean scores", anchor=False)
+    show.chart(group_figures.profiles(grouping, selected), "profiles", "Each group's mean scores")
     st.subheader("How the groups arise", anchor=False)
     show.caption("Click a circle to select its students.")
 
     def select_branches(points: list[Any]) -> None:
-        chosen = [cluster for point in points for cluster in point]
-        select(np.flatnonzero(np.isin(grouping.clustering.membership, chosen)))
+        selection.select(
+            np.flatnonzero(
+                np.isin(grouping.clustering.membership, [each for point in points for each in point])
+            )
+        )
 
-    show.chart(cluster_tree(grouping), f"tree {_mark(selected)}", "The tree of groups", select_branches)
+    tree = cluster_tree(grouping, _wholly_selected(grouping, selected))
+    show.chart(tree, f"tree {_mark(selected)}", "The tree of groups", select_branches)
     st.subheader("Every score", anchor=False)
     sampled = len(analysis.table) > group_figures.MOST_IN_HEAT_MAP
     who = (
         f"each of {group_figures.MOST_IN_HEAT_MAP:,} students taken at random" if sampled else "each student"
     )
-    show.caption(f"A row for {who}, by cluster and then from the lowest mean score down to the highest.")
+    show.caption(f"A row for {who}, by group and then from the lowest mean score down to the highest.")
     show.chart(group_figures.heat_map(grouping), "heat map", "Every student's scores")
+
+
+def _wholly_selected(grouping: Grouping, selected: TableRows | None) -> list[int]:
+    clustering = grouping.clustering
+    return (
+        []
+        if selected is None
+        else [each for each in range(len(clustering)) if np.isin(clustering.members(each), selected).all()]
+    )
+
+
+def _groups(grouping: Grouping, selection: Selection) -> None:
+    marked = _wholly_selected(grouping, selection.rows)
+    parts = zip(
+        grouping.names,
+        grouping.labels,
+        group_figures.cluster_colours(grouping),
+        grouping.clustering.sizes,
+        grouping.descriptions,
+        strict=True,
+    )
+    rows = [
+        {
+            "name": name,
+            "rule": rule if grouping.has_rules else "",
+            "colour": colour,
+            "students": f"{size:,}",
+            "description": description,
+            "is_selected": number in marked,
+        }
+        for number, (name, rule, colour, size, description) in enumerate(parts)
+    ]
+    if (opened := show.links(show.fragment("groups", rows), "groups")) is not None:
+        selection.select(grouping.clustering.members(int(opened)))
+        st.rerun()
+    show.caption(
+        "Click a group to select its students. Hold Shift to add to a selection, here or in the charts."
+    )
 
 
 def _mark(selected: TableRows | None) -> int:
@@ -92,35 +106,54 @@ def _mark(selected: TableRows | None) -> int:
     return 0 if selected is None else hash(selected.tobytes())
 
 
-def _dots(grouping: Grouping, selected: TableRows | None, on_select: Any, lasso: bool) -> None:
-    views = {
-        "A dot for each student": group_figures.dots_by_cluster,
-        "Map of the students": group_figures.student_map,
-    }
+def _dots(grouping: Grouping, selection: Selection, *, lasso: bool) -> None:
+    views, selected = (
+        {
+            "A dot for each student": group_figures.dots_by_cluster,
+            "Map of the students": group_figures.student_map,
+        },
+        selection.rows,
+    )
     for number, (column, (about, draw)) in enumerate(
-        zip(st.columns(2, gap="medium"), views.items(), strict=True)
+        zip(st.columns([4, 3], gap="medium"), views.items(), strict=True)
     ):
         with column:
             drawn = draw(grouping, selected, lasso=lasso)
-            show.chart(drawn, f"dots {number} {_mark(selected)}", about, on_select)
+            show.chart(
+                drawn,
+                f"dots {number} {_mark(selected)}",
+                about,
+                lambda points: selection.select(np.array([point[0] for point in points])),
+            )
 
 
-def _members(screen: Screen, grouping: Grouping, selected: TableRows | None) -> None:
-    everyone = len(grouping.analysis.table)
-    rows = grouping.analysis.table.rows if selected is None else selected
-    count = (
+def _members(screen: Screen, grouping: Grouping, selection: Selection) -> None:
+    analysis, students, selected = grouping.analysis, selection.students, selection.rows
+    everyone = len(analysis.table)
+    rows = analysis.table.rows if selected is None else selected
+    show.note(
         f"All {counted(everyone, 'student')}"
         if selected is None
-        else f"{len(rows):,} of {everyone:,} selected"
+        else f"{len(rows):,} of {everyone:,} selected",
+        "strong",
     )
-    show.note(count, "strong")
+    left_out = [] if students is None else np.setdiff1d(students, analysis.participation.rows).tolist()
+    show.paragraphs(
+        sentences(
+            group_sentences.why_left_out(analysis, row),
+            mark_sheet_tables.one_students_result(screen.sheet(), row),
+        )
+        for row in left_out[:_LEFT_OUT_NAMED]
+    )
     listing = student_tables.members(grouping, rows)
-    list_with_download(screen, listing, "students", empty="No student matches.")
+    list_with_download(
+        screen, listing, "students", empty="Nobody in a group matches." if left_out else "No student matches."
+    )
     if len(rows) == 1:
         with st.container(border=True):
-            cluster = grouping.labels[grouping.clustering.membership[rows[0]]]
-            show.note(f"{listing.columns[0].values[0]}, in {cluster}", "strong")
             show.note(
-                mark_sheet_tables.one_students_result(screen.sheet(), grouping.analysis.cohort_rows(rows)[0])
+                f"{listing.columns[0].values[0]}: {grouping.names[grouping.clustering.membership[rows[0]]]}",
+                "strong",
             )
+            show.note(mark_sheet_tables.one_students_result(screen.sheet(), analysis.cohort_rows(rows)[0]))
             show.table(student_tables.card(grouping, rows))

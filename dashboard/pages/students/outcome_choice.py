@@ -1,4 +1,4 @@
-"""Choosing what early warning should foretell."""
+"""Choosing what early warning should predict."""
 
 import re
 from enum import Enum, auto
@@ -33,7 +33,7 @@ def choose_outcome(analysis: Analysis, place: DeltaGenerator) -> Outcome:
     }
     labels |= {name: f"Under the pass mark in {name}" for name in analysis.table.names}
     choice = place.selectbox(
-        "Foretell",
+        "Predict",
         list(labels),
         format_func=labels.__getitem__,
         **kept(f"outcome {analysis.cohort.id}", _Source.TOTAL, labels),

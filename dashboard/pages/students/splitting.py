@@ -15,28 +15,30 @@ from engine.groups.comparison import RULE_TREE
 
 class _Way(Enum):
     PICK = "MDDS pick"
-    SEPARATOR = "Best separator"
+    SEPARATOR = "Most telling component"
     ANY = "Any component"
     RULES = RULE_TREE
 
 
+_PLAINLY = {"k-modes": "Like categories", "k-means": "Like scores", "EM": "Like profiles"}
 _USUAL_GROUPS = 4
 _HELP = (
     "The first choices split on one component's categories. A rule tree splits again and again, into as many "
-    "groups as you ask for. k-modes, k-means and EM are standard methods that use all components at once."
+    "groups as you ask for. The last three put similar students together, on all components at once: "
+    "they are k-modes, k-means and EM."
 )
 
 
 def choose_grouping(analysis: Analysis) -> Grouping:
-    offered = {_Way.PICK: analysis.mdds.pick, _Way.SEPARATOR: analysis.separation.pick}
+    offered = {_Way.SEPARATOR: analysis.top_separator, _Way.PICK: analysis.mdds.pick}
     picks = {way: component for way, component in offered.items() if component is not None}
     usual = next((way for way, component in picks.items() if component == analysis.split_on), _Way.ANY)
-    left, right = st.columns([3, 1], vertical_alignment="bottom")
+    left, right = st.columns([4, 1], vertical_alignment="bottom")
     ways: list[_Way | str] = [*picks, _Way.ANY, _Way.RULES, *CLUSTERERS]
     way = left.segmented_control(
         "Split by",
         ways,
-        format_func=lambda each: each.value if isinstance(each, _Way) else each,
+        format_func=lambda each: each.value if isinstance(each, _Way) else _PLAINLY[each],
         required=True,
         help=_HELP,
         **kept(f"split {analysis.cohort.id}", usual, ways),
@@ -59,6 +61,6 @@ def choose_grouping(analysis: Analysis) -> Grouping:
 
 
 def choose_cluster_count(suggested: int, subject: str) -> int:
-    label = f"Clusters ({suggested} suggested)"
+    label = f"Groups ({suggested} suggested)"
     groups: int = st.number_input(label, 1, MOST_GROUPS, width=220, **kept(f"clusters {subject}", suggested))
     return groups

@@ -17,7 +17,7 @@ from engine.model.errors import InputError
 from engine.model.identity import name_key
 from engine.warning.decision_tree import CRITERIA, EarlyWarning, learn_warning
 
-_CRITERION_HELP = "Two usual ways to choose a tree's questions. They seldom differ much."
+_CRITERION = "criterion"
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
@@ -39,23 +39,29 @@ def view(screen: Screen, analysis: Analysis) -> None:
     st.subheader("How far to trust it", anchor=False)
     show.table(warning_against_a_guess(warning))
     show.caption(warning_sentences.MEASURES)
+    with st.expander("How this is worked out"):
+        label = (
+            "A tree asks the question that leaves its two sides least mixed. "
+            "The two usual measures seldom differ:"
+        )
+        st.radio(
+            label,
+            list(CRITERIA),
+            format_func=str.capitalize,
+            horizontal=True,
+            **kept(_CRITERION, next(iter(CRITERIA))),
+        )
 
 
 def _learn(screen: Screen, analysis: Analysis) -> tuple[Analysis, EarlyWarning, int]:
     years = {ref.year or NO_YEAR: ref for ref in screen.years_of(screen.chosen)}
     year_before = list(years)[max(list(years.values()).index(screen.chosen) - 1, 0)]
-    left, middle, right = st.columns([1, 2, 1])
+    left, middle = st.columns([1, 2])
     year = left.selectbox(
         "Learn from", list(years), **kept(f"learn from {analysis.cohort.id}", year_before, years)
     )
     past = screen.analysis(years[year])
-    criterion = right.selectbox(
-        "Tree grown by",
-        list(CRITERIA),
-        format_func=str.capitalize,
-        help=_CRITERION_HELP,
-        **kept("criterion", next(iter(CRITERIA))),
-    )
+    criterion = screen.visit.kept.get(_CRITERION, next(iter(CRITERIA)))
     outcome = choose_outcome(past, middle)
 
     # A component that this year has not reached yet would make every student look absent.

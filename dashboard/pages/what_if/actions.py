@@ -1,5 +1,6 @@
 """What can be done with a scenario: adopt it, save it, download it, or try it on every cohort."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -17,14 +18,15 @@ from data.language.text import tidy
 from engine.model.cohort import cohort_title
 from engine.model.settings import Settings
 
-_NAME, _TO_DELETE = "scenario name", "scenario to delete"
+_NAME, _REPLACE, _TO_DELETE = "scenario name", "replace scenario", "scenario to delete"
 
 
-def adopt_or_reset(screen: Screen) -> None:
+def adopt_or_reset(screen: Screen, check_typed: Callable[[], None]) -> None:
     visit, default = screen.visit, Settings(pass_mark=screen.settings.pass_mark)
     unchanged = screen.scenario == screen.settings
 
     def adopt() -> None:
+        check_typed()
         choosing.adopt(screen.desk, visit.trying or screen.settings)
         visit.trying = None
 
@@ -32,29 +34,40 @@ def adopt_or_reset(screen: Screen) -> None:
         visit.trying = default if unchanged else None
         cuts.forget_invalid(visit)
 
+    def as_file() -> Download:
+        check_typed()
+        return Download("scenario.json", screen.scenario.to_json())
+
     with st.container(horizontal=True):
         st.button("Adopt for every page", type="primary", disabled=unchanged, on_click=visit.action(adopt))
         st.button("Try the default" if unchanged and screen.settings != default else "Reset", on_click=reset)
         saving = st.popover("Save by name", key="saving", on_change="rerun")
         if saving.open:
             with saving:
-                _save(screen)
+                _save(screen, check_typed)
                 _delete(screen)
         download_button(
             "Download the scenario",
-            lambda: Download("scenario.json", screen.scenario.to_json()),
+            as_file,
             key="scenario",
         )
 
 
-def _save(screen: Screen) -> None:
+def _save(screen: Screen, check_typed: Callable[[], None]) -> None:
+    saved = screen.in_force.scenarios
+
     def save() -> str:
         name = tidy(entered(_NAME))
-        choosing.save_scenario(screen.desk, name, screen.scenario)
+        check_typed()
+        choosing.save_scenario(
+            screen.desk, name, screen.scenario, replacing=saved if saved and entered(_REPLACE) else {}
+        )
         return f"Saved “{name}”{'' if screen.desk.saved else ' for this visit'}. Choose it under Categories."
 
-    with st.form("save scenario", border=False, clear_on_submit=True):
+    with st.form("save scenario", border=False):
         st.text_input("Scenario name", max_chars=60, key=_NAME)
+        if saved:
+            st.checkbox("Save over the scenario of that name", key=_REPLACE)
         st.form_submit_button("Save scenario", on_click=screen.visit.action(save))
 
 

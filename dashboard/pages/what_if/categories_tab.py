@@ -11,13 +11,14 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.pages.what_if import actions, cuts, options
 from dashboard.presentation.domination import headlines
-from dashboard.presentation.domination.domination_figures import students_per_category
+from dashboard.presentation.domination.category_figures import students_per_category
+from dashboard.presentation.kit.palette import colours_under
 from dashboard.presentation.results.result_figures import histogram
 from dashboard.presentation.what_if.robustness_figure import holds_or_changes
 from dashboard.presentation.what_if.scenario_sentences import how_robust, what_changes
 from dashboard.presentation.what_if.scenario_tables import movers, side_by_side
 from engine.domination.analysis import Analysis
-from engine.domination.scenario import answer_of, robustness, who_moves
+from engine.domination.scenario import robustness, who_moves
 
 
 def view(screen: Screen) -> None:
@@ -33,25 +34,21 @@ def view(screen: Screen) -> None:
     with results:  # Before the sliders, whose next move cuts this redraw short.
         _histogram(baseline, scenario, component)
         show.table(side_by_side(baseline, scenario))
-        actions.adopt_or_reset(screen)
+        actions.adopt_or_reset(screen, partial(cuts.check_typed, screen.visit, scenario.settings, component))
     with controls:
         cuts.view(screen.visit, scenario, component)
         options.view(screen.visit, scenario)
 
     st.subheader("Students in each category", anchor=False)
-    for column, name, analysis in zip(
-        st.columns(2), ("Baseline", "Scenario"), (baseline, scenario), strict=True
-    ):
+    for column, name, analysis in zip(st.columns(2), ("Now", "What if"), (baseline, scenario), strict=True):
         with column:
             st.caption(name)
-            drawn = remembered(
-                partial(students_per_category, analysis.table), "categories", analysis.cache_key
-            )
+            drawn = remembered(partial(students_per_category, analysis), "categories", analysis.cache_key)
             show.chart(drawn, name, f"{name}: students in each category")
     if not headlines.why_no_result(scenario):
         _robustness(scenario)
     st.subheader("Who moves", anchor=False)
-    if st.toggle("List the students who change category or cluster", **kept("who moves", False)):
+    if st.toggle("List the students who change category or group", **kept("who moves", False)):
         listing = movers(baseline, scenario, moves)
         list_with_download(screen, listing, "who moves")
     actions.apply_to_all(screen)
@@ -67,21 +64,19 @@ def _histogram(baseline: Analysis, scenario: Analysis, component: str | None) ->
         scenario.scores.values[:, shown],
         settings.binning_of(component),
         rounded=settings.round_scores,
+        colours=colours_under(settings, component),
         baseline=baseline.settings.binning_of(component),
     )
     show.chart(drawn, "cuts", "The scores, with the baseline's cuts and the scenario's")
 
 
 def _robustness(scenario: Analysis) -> None:
-    st.subheader("Does the answer hold nearby?", anchor=False)
-    moved, now = (
-        remembered(lambda: robustness(scenario), "robustness", scenario.cache_key),
-        answer_of(scenario),
-    )
+    st.subheader("Does MDDS's pick hold nearby?", anchor=False)
+    moved = remembered(lambda: robustness(scenario), "robustness", scenario.cache_key)
     show.note(how_robust(scenario, moved))
-    parts = {"pick": "pick", "best_separator": "best separator"}
-    for column, (field, label) in zip(st.columns(2), parts.items(), strict=True):
-        with column:
-            about = f"The {label}: blue where it holds, named where it changes"
-            st.caption(about)
-            show.chart(holds_or_changes(moved, field, getattr(now, field)), field, about)
+    about = (
+        "Blue where the pick stays, and named where it changes. "
+        "No cut can change what sorts the students best."
+    )
+    st.caption(about)
+    show.chart(holds_or_changes(moved, scenario.name(scenario.mdds.pick)), "robustness", about)

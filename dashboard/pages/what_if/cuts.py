@@ -120,3 +120,10 @@ def _by_hand(visit: Visit, settings: Settings, component: str | None) -> None:
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(tidy(name) for name in re.split("[,;]", text) if tidy(name))
+
+
+def check_typed(visit: Visit, settings: Settings, component: str | None) -> None:
+    """Refuses while the cuts on screen are invalid, since the scenario is then not the one that is seen."""
+    typed = visit.kept.get(_INVALID)
+    if typed and (typed.scenario, typed.component) == (settings, component):
+        raise InputError(f"The typed cuts or names are not valid, so nothing was done. {typed.problem}")

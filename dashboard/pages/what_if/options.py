@@ -24,7 +24,9 @@ def view(visit: Visit, scenario: Analysis) -> None:
             included=tuple(sorted((set(settings.included) | (added - set(settings.excluded))) - removed)),
         )
 
-    more = st.expander("Rounding, absences and components", key="more options", on_change="rerun")
+    missing = bound("missing", settings.missing, lambda how: change(missing=Missing(how)))
+    st.radio("Absent scores", list(Missing), format_func=ABSENT_SCORES.__getitem__, **missing)
+    more = st.expander("Rounding, and which components take part", key="more options", on_change="rerun")
     if not more.open:  # Every widget, even out of sight, slows the redraw during a drag.
         return
     with more:
@@ -32,8 +34,6 @@ def view(visit: Visit, scenario: Analysis) -> None:
             "Round scores first (halves up)",
             **bound("round", settings.round_scores, lambda on: change(round_scores=on)),
         )
-        missing = bound("missing", settings.missing, lambda how: change(missing=Missing(how)))
-        st.radio("Absent scores", list(Missing), format_func=ABSENT_SCORES.__getitem__, **missing)
         offered = [each.name for each in scenario.cohort.components if not each.switched_off]
         st.multiselect(
             "Components that take part", offered, **bound("take part", list(scenario.table.names), take_part)

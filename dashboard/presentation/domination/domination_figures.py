@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY, category_colours, ink_on
+from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY
+from dashboard.presentation.kit.phrases import counted
 from dashboard.presentation.kit.plotting import (
     Figure,
     Trace,
@@ -15,10 +16,8 @@ from dashboard.presentation.kit.plotting import (
     named_axis,
 )
 from dashboard.presentation.kit.rounding import Style, as_degree, shown
-from data.language.text import shorten
 from engine.domination.analysis import Analysis
 from engine.domination.mdds import inclusions, partner
-from engine.domination.ranking import Ranking
 from engine.domination.table import Table
 from engine.numeric.arrays import Floats
 
@@ -40,14 +39,11 @@ def degrees(analysis: Analysis) -> Figure:
         "hovertext": [f"By chance: {as_degree(each)}" for each in analysis.degrees_by_chance[order]],
         "hoverinfo": "text",
     }
-    return _ranked(analysis, analysis.mdds, "Degree", Style.DEGREE, [chance])
+    return _ranked(analysis, chance)
 
 
-def separations(analysis: Analysis) -> Figure:
-    return _ranked(analysis, analysis.separation, "Separation", Style.FIGURE, [])
-
-
-def _ranked(analysis: Analysis, ranking: Ranking, measure: str, style: Style, more: list[Trace]) -> Figure:
+def _ranked(analysis: Analysis, chance: Trace) -> Figure:
+    ranking = analysis.mdds
     names = [analysis.table.names[each] for each in ranking.order]
     values = [ranking.values[each] for each in ranking.order]
     bars = {
@@ -55,9 +51,9 @@ def _ranked(analysis: Analysis, ranking: Ranking, measure: str, style: Style, mo
         "orientation": "h",
         "x": values,
         "showlegend": False,
-        "marker": {"color": [ACCENT if each == ranking.pick else GREY for each in ranking.order]},
+        "marker": {"color": [ACCENT if each == analysis.dominant else GREY for each in ranking.order]},
         "hovertext": literals(
-            f"{name}: {shown(value, style)}" for name, value in zip(names, values, strict=True)
+            f"{name}: {as_degree(value)}" for name, value in zip(names, values, strict=True)
         ),
         "hoverinfo": "text",
     }
@@ -67,15 +63,19 @@ def _ranked(analysis: Analysis, ranking: Ranking, measure: str, style: Style, mo
             "xref": "paper",
             "xanchor": "left",
             "y": row,
-            "text": shown(value, style),
+            "text": as_degree(value),
             "showarrow": False,
         }
         for row, value in enumerate(values)
     ]
     return figure(
-        [bars, *more],
+        [bars, chance],
         height=height_for(len(names), each=22),
-        xaxis={"title": measure, "range": [min([0, *values]) - 0.02, 1], "showgrid": True},
+        xaxis={
+            "title": "Share of students for whom it holds (degree)",
+            "range": [min([0, *values]) - 0.02, 1],
+            "showgrid": True,
+        },
         yaxis=named_axis(names, downwards=True),
         annotations=figures,
         margin={"l": 8, "r": 40, "t": 30, "b": 8},
@@ -87,13 +87,13 @@ def matrix(analysis: Analysis) -> Figure:
     table, pick = analysis.table, analysis.mdds.pick
     hover = [
         [
-            literal(f"{inner} settles {outer} for {n:,} students")
+            literal(f"{inner} tells you {outer} for {counted(n, 'student')}")
             for inner, n in zip(table.names, row, strict=True)
         ]
         for outer, row in zip(table.names, table.sets.settled.tolist(), strict=True)
     ]
     drawn = shaded_square(table.names, analysis.domination, Style.DEGREE, hover=hover)
-    drawn.update_layout(xaxis_title="The category in this component…", yaxis_title="…settles this one's")
+    drawn.update_layout(xaxis_title="The category in this component…", yaxis_title="…tells you this one's")
     return drawn if pick is None else drawn.add_shape(_frame(partner(table, pick), pick))
 
 
@@ -123,7 +123,7 @@ def shaded_square(
 
 
 def pair(table: Table, *, inner: int, outer: int) -> Figure:
-    """The students in each pair of categories, laid out like the matrix: the columns settle the rows."""
+    """The students in each pair of categories, laid out like the matrix."""
     counts = table.cross_counts(outer, inner)
     rows, columns = np.flatnonzero(counts.any(axis=1)).tolist(), np.flatnonzero(counts.any(axis=0)).tolist()
     counts = counts[np.ix_(rows, columns)]
@@ -162,44 +162,3 @@ def _annotated(
 def _frame(column: int, row: int) -> Trace:
     corners = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.47, "y1": row + 0.47}
     return {"type": "rect", **corners, "line": {"color": CONTRAST, "width": 3}}
-
-
-def students_per_category(table: Table) -> Figure:
-    """A stacked bar for each component. Those with categories of their own add to the legend."""
-    traces = []
-    for labels in dict.fromkeys(table.labels):
-        rows = [row for row, own in enumerate(table.labels) if own == labels]
-        counts = np.array([table.counts(row) for row in rows])
-        own = f"{shorten(table.names[rows[0]], 12)} " if 2 * len(rows) < len(table.names) else ""
-        for code, colour in enumerate(category_colours(len(labels) - 1)):
-            if code == 0 and not counts[:, 0].any():
-                continue
-            hover = (
-                f"{table.names[row]}, {labels[code]}: {n:,}"
-                for row, n in zip(rows, counts[:, code], strict=True)
-            )
-            traces.append(
-                {
-                    "type": "bar",
-                    "orientation": "h",
-                    "name": literal(own + labels[code]),
-                    "x": counts[:, code],
-                    "y": rows,
-                    "marker": {"color": colour},
-                    "text": [f"{n:,}" if n else "" for n in counts[:, code]],
-                    "textposition": "inside",
-                    "insidetextanchor": "middle",
-                    "textangle": 0,
-                    "textfont": {"color": ink_on(colour), "size": 11},
-                    "hovertext": literals(hover),
-                    "hoverinfo": "text",
-                }
-            )
-    return figure(
-        traces,
-        height=height_for(len(table.names), each=24, least=260) + 10 * max(len(traces) - 6, 0),
-        barmode="stack",
-        uniformtext={"mode": "hide", "minsize": 9},
-        xaxis={"title": "Students"},
-        yaxis=named_axis(table.names, downwards=True),
-    )

@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
-from dashboard.presentation.domination.headlines import evidence_in_brief
+from dashboard.presentation.domination.headlines import (
+    evidence_in_brief,
+    lead_in_brief,
+    pick_in_brief,
+    what_dominates,
+)
 from dashboard.presentation.kit.listing import Column, Listing, square
+from dashboard.presentation.kit.phrases import NO_YEAR, joined, sentences
 from dashboard.presentation.kit.rounding import Style
 from engine.domination.analysis import Analysis
 from engine.domination.mdds import partner
-from engine.findings.summary import Summary
+from engine.findings.summary import Summary, by_course, course_lead
 
 
 def ranking(analysis: Analysis) -> Listing:
@@ -26,22 +32,41 @@ def ranking(analysis: Analysis) -> Listing:
         ),
         Column("Degree", (analysis.mdds.values[each] for each in order), Style.DEGREE),
         Column("By chance", analysis.degrees_by_chance[order], Style.DEGREE),
-        Column("Settled by", settled_by),
-        Column("Separation", (analysis.separation.values[each] for each in order), Style.FIGURE),
+        Column("Told by", settled_by),
+        Column("Separation", (analysis.separation.r[each] for each in order), Style.FIGURE),
     )
 
 
 def matrix(analysis: Analysis) -> Listing:
-    return square("Settled by →", analysis.table.names, analysis.domination, Style.DEGREE)
+    return square("Told by →", analysis.table.names, analysis.domination, Style.DEGREE)
 
 
 def overview(summaries: Sequence[Summary]) -> Listing:
+    leads = {each.key: course_lead(years, each.year) for years in by_course(summaries) for each in years}
     return Listing(
         Column("Course", (each.course for each in summaries)),
         Column("Year", (each.year for each in summaries)),
-        Column("Students", (each.students for each in summaries), Style.COUNT),
-        Column("Pick", (f"{each.pick} (tied)" if each.tied else each.pick for each in summaries)),
-        Column("Degree", (each.degree for each in summaries), Style.DEGREE),
-        Column("Evidence", map(evidence_in_brief, summaries)),
-        Column("Best separator", (each.best_separator for each in summaries)),
+        Column("Students", (each.outcomes.students for each in summaries), Style.COUNT),
+        Column("Passed", (each.outcomes.pass_rate for each in summaries), Style.SHARE),
+        Column(
+            "What dominates",
+            (
+                "; ".join(sentences(*line) for line in what_dominates(each, leads[each.key]))
+                for each in summaries
+            ),
+        ),
+        Column("MDDS", map(pick_in_brief, summaries)),
+        Column("Evidence", (evidence_in_brief(each.evidence) for each in summaries)),
+    )
+
+
+def answers_by_year(summaries: Sequence[Summary]) -> Listing:
+    return Listing(
+        Column("Year", (each.year or NO_YEAR for each in summaries)),
+        Column(
+            "Weighs most", (joined([top.name for top in each.heaviest], most=3) or None for each in summaries)
+        ),
+        Column("Sorts the students best", (lead_in_brief(each.lead) for each in summaries)),
+        Column("MDDS", map(pick_in_brief, summaries)),
+        Column("Evidence", (evidence_in_brief(each.evidence) for each in summaries)),
     )

@@ -2,23 +2,30 @@
 
 from dashboard.presentation.domination.headlines import why_no_result
 from dashboard.presentation.kit.phrases import counted, is_or_are, joined
-from dashboard.presentation.kit.rounding import as_degree
+from dashboard.presentation.kit.rounding import as_degree, as_share
 from engine.domination.analysis import Analysis, TableAnalysis
 from engine.domination.mdds import Inclusion, identical_pairs, inclusions, partner
+from engine.domination.near_misses import NearMiss
+from engine.domination.separation import Separation
 from engine.model.binning import NO_SCORE
 
 HOW_TO_READ = (
-    "Every score is put into a category, such as 61-80. If all the students who got 81-100 in a task also "
-    "got 61-80 in the exam, then for those students the task's category settles the exam's.",
-    "A component's degree, from 0 to 1, is the largest share of students for whom one other component "
-    "settles its category. MDDS picks the component with the highest degree.",
-    "MDDS nearly always names a winner, even among random marks. So each pick is tested, and only when the "
-    "evidence is clear is it said to dominate.",
-    "Separation is a second opinion: how well a component's categories sort the students on all their other "
-    "work, from about 0 (not at all) to 1 (perfectly). It is the better guide in large cohorts.",
-    "Neither says that one assessment causes another's results, or that it decides the final mark.",
+    "A component dominates, in the strict sense, when another one's category tells you its own. If all the "
+    "students who got 81-100 in a task also got 61-80 in the exam, that holds for those students. The share "
+    "of the class for whom it holds, from 0 to 1, is the degree, and MDDS picks the highest.",
+    "MDDS nearly always ranks something first, even among random marks, and in a large class one exception "
+    "breaks the pattern. So each pick is tested, and is said to dominate only when the evidence is clear.",
+    "A component sorts the students well when those who do well in it also do well in everything else. That "
+    "is its separation, the item-rest correlation, "
+    "from 0 (not at all) to 1 (perfectly). One is named only if "
+    "its lead is too large to be chance. A small class can get an answer from its years together.",
+    "A part's share of the spread, or of the differences between students' totals, is its achieved weight.",
+    "None of these says that one assessment causes another's results.",
 )
-MATRIX = "Each cell is the share of students for whom the column's category settles the row's."
+MATRIX = (
+    "Each cell is the share of students whose category in the column's component "
+    "tells you theirs in the row's."
+)
 
 
 def behind_the_pick(analysis: Analysis) -> list[str]:
@@ -35,12 +42,33 @@ def cluster_sizes(analysis: Analysis, component: int) -> str:
 
 
 def about_pair(analysis: Analysis, *, inner: int, outer: int) -> str:
-    settled, chance = analysis.table.sets.settled[outer, inner], analysis.domination_by_chance[outer, inner]
+    holds, chance = analysis.table.sets.settled[outer, inner], analysis.domination_by_chance[outer, inner]
+    if not holds:
+        return (
+            f"The students of every category in {analysis.name(inner)} spread over several "
+            f"in {analysis.name(outer)}."
+        )
     return (
-        f"{analysis.name(inner)} settles {analysis.name(outer)} for {settled:,} of {len(analysis.table):,} "
-        f"students: {as_degree(analysis.domination[outer, inner])}, "
-        f"where chance gives this pair {as_degree(chance)}."
+        f"{analysis.name(inner)} tells you the category in {analysis.name(outer)} for {holds:,} of "
+        f"{counted(len(analysis.table), 'student')}: "
+        f"{as_degree(analysis.domination[outer, inner])}, where chance gives "
+        f"{as_degree(chance)}."
     )
+
+
+def near_miss(analysis: Analysis, miss: NearMiss) -> str:
+    given, then = _label(analysis, miss.inner, miss.inner_code), _label(analysis, miss.outer, miss.outer_code)
+    return (
+        f"{miss.inside:,} of the {miss.students:,} with {given} in {analysis.name(miss.inner)} "
+        f"{'also have it' if given == then else f'have {then}'} in {analysis.name(miss.outer)}, "
+        f"against {as_share(miss.usual)} of the class."
+    )
+
+
+def not_ranked(found: Separation) -> str:
+    """Which components have no place in the chart of separation."""
+    names = [name for column, name in enumerate(found.names) if column not in found.eligible]
+    return f"Not shown, having too few scores or none that differ: {joined(names)}." if names else ""
 
 
 def inclusion(analysis: TableAnalysis, found: Inclusion) -> str:
@@ -70,7 +98,7 @@ def cautions(analysis: Analysis) -> list[str]:
         )
     if twins:
         found.append(
-            f"These components have identical categories, so each settles the other: {joined(twins)}."
+            f"These components have identical categories, so each tells you the other: {joined(twins)}."
         )
     return found
 
@@ -96,19 +124,7 @@ def who_took_part(analysis: Analysis, *, with_counts: bool = True) -> list[str]:
     ]
     left_out = "; ".join(reason for applies, reason in reasons if applies)
     used = (
-        f"{counted(len(analysis.table), 'student')} and {counted(len(part.columns), 'component')} were used."
+        f"{counted(len(analysis.table), 'student')} and {counted(len(part.columns), 'component')} took part."
     )
     found = [f"Left out: {left_out}." if left_out else "Nothing was left out."]
     return [used, *found] if with_counts else found
-
-
-def passed_over(analysis: Analysis) -> list[str]:
-    """Why the top of the ranking is not the best separator, when it is not."""
-    ranking = analysis.separation
-    if ranking.pick is None or not (higher := ranking.order[: ranking.order.index(ranking.pick)]):
-        return []
-    names = [analysis.table.names[each] for each in higher]
-    return [
-        f"{joined(names)} {is_or_are(names)} higher, but passed over: fewer than half the students can be "
-        "counted there, or it could be chance."
-    ]

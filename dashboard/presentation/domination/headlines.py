@@ -1,56 +1,58 @@
-"""Which component dominates, and whether to believe it."""
+"""The answer that holds: what dominates, or else what decides the total and what separates the students."""
 
-from dashboard.presentation.kit.phrases import counted, is_or_are, joined
-from dashboard.presentation.kit.rounding import as_degree, as_figure, as_p_value
+from collections.abc import Sequence
+
+from dashboard.presentation.kit.phrases import agreeing, is_or_are, joined, sentences
+from dashboard.presentation.kit.rounding import as_degree, as_p_value, as_share
 from engine.domination.analysis import Analysis
-from engine.domination.evidence import STUDENTS_FOR_EVIDENCE, Evidence, Strength, Weakness
+from engine.domination.evidence import Evidence, Strength, Weakness
+from engine.domination.lead import Lead, Verdict, lead_that_holds
 from engine.domination.mdds import partner
-from engine.domination.separation import FEWEST_COMPONENTS
 from engine.findings.summary import Summary
+from engine.results.achieved_weight import Heavy
 
+_LEADERS_NAMED = 3
+_NOTABLE_GAP = 0.08
+_BEST = "best at telling stronger students from weaker"
 WEAKNESSES = {
     Weakness.FEW_STUDENTS: "too few students to tell",
-    Weakness.SMALL_DEGREE: "it rests on few students",
+    Weakness.SMALL_DEGREE: "it holds for under a tenth of the class",
     Weakness.SCORED_ALIKE: "nearly everyone scored alike in it",
     Weakness.SHARED_ABSENCE: "the same students skipped both",
     Weakness.CHANCE: "chance explains it",
 }
+_WITHOUT_A_LEADER = {
+    Verdict.TOO_FEW: (
+        "Too few to tell",
+        "There are too few components or students to tell which sorts them best.",
+    ),
+    Verdict.UNRELATED: ("None", "The components do not go together."),
+    Verdict.LEVEL: ("None stands out", "No component stands out at telling stronger students from weaker."),
+}
 
 
-def headline(analysis: Analysis) -> str:
+def headline(analysis: Analysis, heaviest: Sequence[Heavy], over_the_years: Lead | None = None) -> str:
+    """A weak pick is never named here: see `about_the_pick`."""
     if reason := why_no_result(analysis):
         return reason
-    pick, evidence = analysis.mdds.pick, analysis.evidence
-    if pick is None:
-        return (
-            "No component dominates: no category of one component settles the category in another. "
-            + _lead_to_separator(analysis)
-        )
-    name, other = analysis.name(pick), analysis.name(partner(analysis.table, pick))
-    ties = [analysis.table.names[each] for each in analysis.mdds.tied_with]
-    figures = f"degree {as_degree(analysis.mdds.values[pick])}" + (
-        f", tied with {joined(ties)}" if ties else ""
-    )
-    if evidence.strength is Strength.CLEAR:
-        return (
-            f"{name} dominates ({figures}): for {evidence.students_behind:,} of the "
-            f"{len(analysis.table):,} students, their category in {other} settles their category in {name}. "
-            f"Chance rarely does this (p = {as_p_value(evidence.p_value or 0)})."
-        )
-    return (
-        f"{name} ranks first ({figures}), but the evidence is weak: {_weakness(analysis, pick)}. "
-        + _lead_to_separator(analysis)
-    )
+    if analysis.dominant is not None:
+        return f"{analysis.name(analysis.dominant)} dominates. {about_the_pick(analysis)}"
+    return what_holds(heaviest, analysis.lead, over_the_years)
+
+
+def what_holds(heaviest: Sequence[Heavy], this_year: Lead, over_the_years: Lead | None) -> str:
+    """The headline of a cohort in which nothing dominates."""
+    lead = lead_that_holds(this_year, over_the_years)
+    best = separates_best(lead)
+    if len(heaviest) == 1 and lead.leaders == (heaviest[0].name,):
+        best = f"It is also {_BEST}{_when(lead)}."
+    return sentences("Nothing dominates in the strict sense.", decides_the_total(heaviest), best)
 
 
 def headline_without_figures(analysis: Analysis) -> str:
-    name, weakness = analysis.name(analysis.mdds.pick), analysis.evidence.weakness
-    if name is None:
-        return f"No component dominates. {_lead_to_separator(analysis)}"
-    if weakness is None:
-        return f"{name} dominates, and the evidence is clear."
-    why = WEAKNESSES[weakness]
-    return f"{name} ranks first, but the evidence is weak: {why}. {_lead_to_separator(analysis)}"
+    if analysis.dominant is not None:
+        return f"{analysis.name(analysis.dominant)} dominates, and the evidence is clear."
+    return what_holds((), analysis.lead, None)
 
 
 def why_no_result(analysis: Analysis) -> str:
@@ -76,71 +78,137 @@ def why_no_result(analysis: Analysis) -> str:
     return ""
 
 
-def _weakness(analysis: Analysis, pick: int) -> str:
-    evidence, students = analysis.evidence, len(analysis.table)
-    both = f"{analysis.name(pick)} and {analysis.name(partner(analysis.table, pick))}"
-    match evidence.weakness:
-        case Weakness.FEW_STUDENTS:
-            return f"{students} are too few students to tell"
-        case Weakness.SMALL_DEGREE:
-            return f"it rests on only {counted(evidence.students_behind, 'student')} of {students:,}"
-        case Weakness.SCORED_ALIKE:
-            return f"nearly everyone ({evidence.largest_cluster:,} of {students:,}) scored alike in it"
-        case Weakness.SHARED_ABSENCE:
-            return f"the same students skipped both {both}"
-    return f"chance explains it (p = {as_p_value(evidence.p_value or 0)})"
+def about_the_pick(analysis: Analysis) -> str:
+    """MDDS's own answer, with its degree and its evidence."""
+    pick, evidence, students = analysis.mdds.pick, analysis.evidence, len(analysis.table)
+    if pick is None:
+        return (
+            "MDDS makes no pick: the students of every category are spread over "
+            "several in each other component."
+        )
+    name, other = analysis.name(pick), analysis.name(partner(analysis.table, pick))
+    ties = [analysis.table.names[each] for each in analysis.mdds.tied_with]
+    figures = f"degree {as_degree(analysis.mdds.values[pick])}" + (
+        f", tied with {joined(ties)}" if ties else ""
+    )
+    holds = (
+        f"{evidence.students_behind:,} of the {students:,} students, "
+        f"their category in {other} tells you their category in {name} ({figures})"
+    )
+    p = as_p_value(evidence.p_value or 0)
+    if evidence.weakness is None:
+        return f"For {holds}. Chance rarely does this (p = {p})."
+    why = {
+        Weakness.SCORED_ALIKE: (
+            f"nearly everyone ({evidence.largest_cluster:,} of {students:,}) scored alike in it"
+        ),
+        Weakness.CHANCE: f"chance explains it (p = {p})",
+    }.get(evidence.weakness, WEAKNESSES[evidence.weakness])
+    return f"MDDS ranks {name} first: for {holds}. That is weak evidence: {why}."
 
 
-def _lead_to_separator(analysis: Analysis) -> str:
-    best = analysis.separation.pick
-    if best is None:
-        if _too_small_to_separate(analysis):
-            return "There are too few students or components for a second opinion."
-        return "No component clearly separates the students either."
-    value = f"separation {as_figure(analysis.separation.values[best])}"
-    if best == analysis.mdds.pick:
-        return f"It is, though, the component that separates the students best ({value})."
-    return f"Look at {analysis.name(best)} instead: it separates the students best ({value})."
-
-
-def _too_small_to_separate(analysis: Analysis) -> bool:
-    return len(analysis.table) < STUDENTS_FOR_EVIDENCE or len(analysis.table.names) < FEWEST_COMPONENTS
-
-
-def best_separator(analysis: Analysis) -> str:
-    ranking, names = analysis.separation, analysis.table.names
-    if ranking.pick is not None:
-        close = [names[each] for each in ranking.tied_with]
-        behind = f" {joined(close)} {is_or_are(close)} close behind." if close else ""
-        return f"Its categories say most about how students do on all their other work.{behind}"
-    if _too_small_to_separate(analysis):
-        return f"It takes {STUDENTS_FOR_EVIDENCE} students and {FEWEST_COMPONENTS} components to tell."
-    return "No component's categories sort the students on their other work better than chance would."
-
-
-def meaning_of_pick(analysis: Analysis) -> str:
-    if analysis.mdds.pick is None:
-        return "No component's category is settled by another's."
-    weakness = analysis.evidence.weakness
-    verdict = f"Weak: {WEAKNESSES[weakness]}." if weakness else "The evidence is clear."
-    return f"Its category is the one most often settled by another component's. {verdict}"
-
-
-def evidence_in_brief(evidence: Evidence | Summary) -> str:
+def evidence_in_brief(evidence: Evidence) -> str:
     if evidence.weakness:
         return f"Weak: {WEAKNESSES[evidence.weakness]}"
     return "Clear" if evidence.strength is Strength.CLEAR else "None"
 
 
-def across_cohorts(summaries: list[Summary]) -> str:
-    clear = sum(each.strength is Strength.CLEAR for each in summaries)
-    separated = sum(each.strength is not Strength.CLEAR and bool(each.best_separator) for each in summaries)
+def decides_the_total(heaviest: Sequence[Heavy]) -> str:
+    if len(heaviest) != 1:
+        return (
+            f"{_named([each.name for each in heaviest])} weigh about equally in the total."
+            if heaviest
+            else ""
+        )
+    (top,) = heaviest
+    how = "decides most of the total" if top.achieved > 0.5 else "weighs most in the total"
+    return (
+        f"{top.name} {how}: {as_share(top.intended)} of the weight, "
+        f"and {as_share(top.achieved)} of the differences between students."
+    )
+
+
+def separates_best(lead: Lead) -> str:
+    if not lead.leaders:
+        return _WITHOUT_A_LEADER[lead.verdict][1]
+    return f"{_named(lead.leaders)} {is_or_are(lead.leaders)} {_BEST}{_when(lead)}."
+
+
+def lead_in_brief(lead: Lead) -> str:
+    return _named(lead.leaders) if lead.leaders else _WITHOUT_A_LEADER[lead.verdict][0]
+
+
+def _when(lead: Lead) -> str:
+    return f", over {len(lead.years)} years" if len(lead.years) > 1 else ""
+
+
+def _named(names: Sequence[str]) -> str:
+    return joined(names, most=_LEADERS_NAMED + 1)
+
+
+def what_it_means(analysis: Analysis, heaviest: Sequence[Heavy], over_the_years: Lead | None) -> str:
+    """What one might do about the headline."""
+    if analysis.dominant is not None:
+        name, other = (
+            analysis.name(analysis.dominant),
+            analysis.name(partner(analysis.table, analysis.dominant)),
+        )
+        return (
+            f"So for those students {name} adds little to what {other} shows. "
+            f"See whether the two test the same thing."
+        )
+    lead, found = lead_that_holds(analysis.lead, over_the_years), []
+    if len(heaviest) == 1 and (top := heaviest[0]).achieved - top.intended >= _NOTABLE_GAP:
+        found.append(
+            f"{top.name} counts for more than its weight says, so its marking needs the closest check."
+        )
+    elif len(heaviest) == 1 and heaviest[0].achieved > 0.5:
+        found.append(f"A hard or easy year in {heaviest[0].name} moves the whole class, so check it first.")
+    advice = {
+        Verdict.ALONE: (
+            f"If you can look at only one mark to see how a student is doing, look at {_named(lead.leaders)}."
+        ),
+        Verdict.SHARED: f"{_named(lead.leaders)} are the best guides to how a student is doing overall.",
+        Verdict.LEVEL: "No one mark is a better guide to a student than another, so look at several.",
+        Verdict.UNRELATED: (
+            "They may test quite different things; if they should not, check that the rows line up."
+        ),
+        Verdict.TOO_FEW: "More years of this course may give an answer.",
+    }
+    return " ".join([*found, advice[lead.verdict]])
+
+
+def what_dominates(summary: Summary, over_the_years: Lead | None) -> list[tuple[str, str]]:
+    """The headline in a line or two for a table: each a component to stress, or nothing, and what follows."""
+    if summary.dominant:
+        return [(summary.dominant, "dominates")]
+    found, lead = [], lead_that_holds(summary.lead, over_the_years)
+    if len(summary.heaviest) == 1:
+        (top,) = summary.heaviest
+        found.append(
+            (top.name, f"has {as_share(top.intended)} of the weight, {as_share(top.achieved)} of the spread")
+        )
+    if lead.leaders:
+        found.append(
+            (_named(lead.leaders), f"{agreeing(len(lead.leaders), 'sort')} students best{_when(lead)}")
+        )
+    otherwise = {
+        Verdict.LEVEL: "No component stands out",
+        Verdict.UNRELATED: "The components do not go together",
+    }
+    return found or [("", otherwise.get(lead.verdict, "Too few components or students to tell"))]
+
+
+def pick_in_brief(summary: Summary) -> str:
+    if summary.pick is None:
+        return "No pick"
+    return f"{summary.pick}, {as_degree(summary.degree or 0)}{', tied' if summary.tied else ''}"
+
+
+def across_cohorts(summaries: Sequence[Summary]) -> str:
+    clear = sum(bool(each.dominant) for each in summaries)
     if len(summaries) == 1:
-        first = f"{'A' if clear else 'No'} component clearly dominates in this cohort."
-        return f"{first} One still separates the students best." if separated else first
-    first = f"No component clearly dominates in any of the {len(summaries):,} cohorts."
+        return f"{'A' if clear else 'No'} component clearly dominates in this cohort."
     if clear:
-        first = f"A component clearly dominates in {clear:,} of the {len(summaries):,} cohorts."
-    how_many = "all" if separated == len(summaries) - clear else f"{separated:,}"
-    which = f"{how_many} of {'the others' if clear else 'them'}"
-    return f"{first} In {which}, one still separates the students best." if separated else first
+        return f"A component clearly dominates in {clear:,} of the {len(summaries):,} cohorts."
+    return f"No component clearly dominates in any of the {len(summaries):,} cohorts."

@@ -6,7 +6,14 @@ import numpy as np
 
 from dashboard.presentation.groups.group_sentences import map_axis
 from dashboard.presentation.groups.grouping import Grouping
-from dashboard.presentation.kit.palette import CONTRAST, GREY, GROUPS, category_colours
+from dashboard.presentation.kit.palette import (
+    CONTRAST,
+    GREY,
+    GROUPS,
+    colours_of,
+    components_by_binning,
+)
+from dashboard.presentation.kit.phrases import short_names
 from dashboard.presentation.kit.plotting import (
     FAINT,
     Figure,
@@ -20,21 +27,21 @@ from dashboard.presentation.kit.plotting import (
 )
 from dashboard.presentation.kit.rounding import as_average, as_mark
 from dashboard.presentation.results.result_figures import scatter_type
+from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
 from engine.groups.student_map import map_students
-from engine.model.binning import NO_SCORE_LABEL
-from engine.numeric.arrays import Floats, known_mean
+from engine.model.binning import NO_SCORE, NO_SCORE_LABEL
+from engine.numeric.arrays import Floats, Ints, known_mean
 from engine.numeric.sampling import SEED, at_most
 
 MOST_IN_HEAT_MAP = 3_000
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
-_NO_SCORE_AT = -12
 
 
 def cluster_colours(grouping: Grouping) -> list[str]:
     if grouping.component is None:
         return [GROUPS[number % len(GROUPS)] for number in range(len(grouping.labels))]
-    colours = category_colours(len(grouping.analysis.table.labels[grouping.component]) - 1)
+    colours = colours_of(grouping.analysis, grouping.component)
     return [colours[rule[0].codes[0]] for rule in grouping.clustering.rules]
 
 
@@ -52,7 +59,7 @@ def _dots(grouping: Grouping, x: Floats, y: Floats, selected: TableRows | None) 
             {
                 "type": scatter_type(len(x)),
                 "mode": "markers",
-                "name": literal(grouping.axis_labels[number]),
+                "name": literal(grouping.names[number]),
                 "x": x[rows],
                 "y": y[rows],
                 "customdata": rows[:, None].tolist(),
@@ -74,8 +81,8 @@ def dots_by_cluster(grouping: Grouping, selected: TableRows | None, *, lasso: bo
     return figure(
         _dots(grouping, means, membership + jitter, selected),
         height=_height(grouping),
-        xaxis={"title": "Mean of the student's scores", "showgrid": True},
-        yaxis=named_axis(grouping.axis_labels, downwards=True),
+        xaxis={"title": "Mean of the student's scores (%)", "showgrid": True},
+        yaxis=named_axis(grouping.names, downwards=True, length=38),
         showlegend=False,
         dragmode="lasso" if lasso else "pan",
     )
@@ -88,8 +95,8 @@ def student_map(grouping: Grouping, selected: TableRows | None, *, lasso: bool) 
         _dots(grouping, points.contrast, points.level, selected),
         height=_height(grouping),
         xaxis={"title": {"text": across, "font": {"size": 12}}, "zeroline": True},
-        yaxis={"title": "Points above the cohort's average"},
-        showlegend=len(grouping.labels) <= 13,
+        yaxis={"title": "Points above the class's average"},
+        showlegend=False,
         dragmode="lasso" if lasso else "pan",
     )
 
@@ -113,9 +120,7 @@ def profiles(grouping: Grouping, selected: TableRows | None) -> Figure:
             "hoverinfo": "text+name",
         }
 
-    each = zip(
-        grouping.axis_labels, grouping.clustering.profiles(scores), cluster_colours(grouping), strict=True
-    )
+    each = zip(grouping.names, grouping.clustering.profiles(scores), cluster_colours(grouping), strict=True)
     traces = [
         line(label, means, {"color": colour}, _SYMBOLS[n % len(_SYMBOLS)])
         | {"opacity": 1 if selected is None else 0.35}
@@ -123,7 +128,10 @@ def profiles(grouping: Grouping, selected: TableRows | None) -> Figure:
     ]
     traces.append(
         line(
-            "Whole cohort", known_mean(scores.values, axis=0), {"color": GREY, "dash": "dash"}, "circle-open"
+            "The whole class",
+            known_mean(scores.values, axis=0),
+            {"color": GREY, "dash": "dash"},
+            "circle-open",
         )
     )
     if selected is not None and len(selected):
@@ -136,35 +144,35 @@ def profiles(grouping: Grouping, selected: TableRows | None) -> Figure:
             )
         )
     return figure(
-        traces, height=380, xaxis=named_axis(grouping.analysis.table.names), yaxis={"title": "Mean score"}
+        traces, height=380, xaxis=named_axis(grouping.analysis.table.names), yaxis={"title": "Mean score (%)"}
     )
 
 
 def heat_map(grouping: Grouping) -> Figure:
-    analysis, binning = grouping.analysis, grouping.analysis.settings.binning
+    analysis = grouping.analysis
     rows = at_most(analysis.table.rows, MOST_IN_HEAT_MAP)
     level = known_mean(analysis.scores.values[rows], axis=1)
     rows = TableRows(rows[np.lexsort((level, grouping.clustering.membership[rows]))])
     sizes = np.bincount(grouping.clustering.membership[rows], minlength=len(grouping.labels))
     ends = np.cumsum(sizes) - 0.5
     labelled = np.flatnonzero(sizes >= len(rows) / 45)  # The labels of thinner bands would overlap.
-    edges = np.array([_NO_SCORE_AT, 0, *binning.cuts, 101]) - 1e-6
+    shades, key = _shades(analysis)
     labels, scores = analysis.student_labels, analysis.scores.values[rows]
     cells = {
         "type": "heatmap",
-        "z": np.nan_to_num(scores, nan=_NO_SCORE_AT),
+        "z": shades[rows],
         "y": literals(labels[row] for row in rows),
         "text": [
             [NO_SCORE_LABEL if np.isnan(score) else as_mark(score) for score in row]
             for row in scores.tolist()
         ],
         "hovertemplate": "%{y}<br>%{x}: %{text}<extra></extra>",
-        "zmin": edges[0],
-        "zmax": edges[-1],
-        "colorscale": steps(category_colours(len(binning.cuts) + 1), edges.tolist()),
+        "zmin": -0.5,
+        "zmax": len(key) - 0.5,
+        "colorscale": steps([colour for _, colour in key], range(len(key) + 1)),
         "colorbar": {
-            "tickvals": (edges[:-1] + edges[1:]) / 2,
-            "ticktext": literals(binning.labels),
+            "tickvals": list(range(len(key))),
+            "ticktext": literals(label for label, _ in key),
             "thickness": 14,
         },
         "xgap": 1,
@@ -178,7 +186,7 @@ def heat_map(grouping: Grouping) -> Figure:
             "type": "category",
             "autorange": "reversed",
             "tickvals": (ends - sizes / 2)[labelled].round(),
-            "ticktext": literals(grouping.axis_labels[each] for each in labelled),
+            "ticktext": literals(grouping.names[each] for each in labelled),
             "automargin": True,
             "gridcolor": FAINT,
         },
@@ -186,3 +194,18 @@ def heat_map(grouping: Grouping) -> Figure:
             {**across, "y0": end, "y1": end, "line": {"color": "white", "width": 2}} for end in ends[:-1]
         ],
     )
+
+
+def _shades(analysis: Analysis) -> tuple[Ints, list[tuple[str, str]]]:
+    """For each score, its place in the key; and the key, a label and a colour for each category in use."""
+    table, key = analysis.table, [(NO_SCORE_LABEL, GREY)]
+    shades = table.codes.astype(np.intp)
+    for binning, components in components_by_binning(analysis).items():
+        own = (
+            "" if binning == analysis.settings.binning else f"{short_names(table.names, 14)[components[0]]}: "
+        )
+        shades[:, components] += (len(key) - 1) * (shades[:, components] != NO_SCORE)
+        key += list(
+            zip((own + label for label in binning.labels), colours_of(analysis, components[0]), strict=True)
+        )[1:]
+    return shades, key

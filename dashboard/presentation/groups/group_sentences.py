@@ -3,19 +3,21 @@
 import numpy as np
 
 from dashboard.presentation.kit.phrases import counted
-from dashboard.presentation.kit.rounding import Style, as_count, as_share, rounded
+from dashboard.presentation.kit.rounding import as_count, as_share
 from data.language.text import shorten
 from engine.domination.analysis import Analysis, SplitReason
 from engine.groups.clustering import Condition, Rule, simplified
 from engine.model.binning import NO_SCORE
+from engine.model.student import CohortRow
 from engine.numeric.arrays import Floats
 
 TINY_GROUP = 2
 _NOTICEABLE_POINTS = 3
 _REASONS = {
     SplitReason.CLEAR_PICK: "it dominates, with clear evidence",
-    SplitReason.BEST_SEPARATOR: "it separates the students best",
-    SplitReason.WEAK_PICK: "it is the MDDS pick, though the evidence is weak",
+    SplitReason.BEST_SEPARATOR: "it sorts the students best",
+    SplitReason.HIGHEST_SEPARATION: "no component follows their other work more closely",
+    SplitReason.WEAK_PICK: "you chose the MDDS pick, whose evidence is weak",
     SplitReason.FIRST_THAT_VARIES: "it is the first component that varies, and nothing stands out",
     SplitReason.CHOSEN: "you chose it",
 }
@@ -23,9 +25,9 @@ _REASONS = {
 
 def split_on(analysis: Analysis, component: int | None, groups: int) -> str:
     if component is None:
-        return "The students make one cluster, since they share every category. Try other cuts."
+        return "The students make one group, since they share every category. Try other cuts."
     reason = _REASONS[analysis.reason_to_split_on(component)]
-    clusters = counted(groups, "cluster")
+    clusters = counted(groups, "group")
     return f"The students fall into {clusters} by {analysis.name(component)}, because {reason}."
 
 
@@ -46,7 +48,10 @@ def split_by_rules(analysis: Analysis, asked: int, groups: int) -> str:
 
 def split_by_method(method: str, asked: int, groups: int) -> str:
     fewer = f", not {asked}, since the students differ too little" if groups < asked else ""
-    return f"{method} finds {counted(groups, 'cluster')}{fewer}. It looks at all the components at once."
+    return (
+        f"On all the components at once, "
+        f"the students fall into {counted(groups, 'group')}{fewer} (method: {method})."
+    )
 
 
 def rule(analysis: Analysis, conditions: Rule) -> str:
@@ -56,7 +61,7 @@ def rule(analysis: Analysis, conditions: Rule) -> str:
 def condition(analysis: Analysis, met: Condition) -> str:
     name, labels = analysis.table.names[met.component], analysis.table.labels[met.component]
     if len(met.codes) == 1:
-        return f"{name} {labels[met.codes[0]]}"
+        return f"{labels[met.codes[0]]} in {name}"
     cuts, scored = analysis.settings.binning_of(name).cuts, [code for code in met.codes if code != NO_SCORE]
     low = f"{cuts[scored[0] - 2]:g}" if scored[0] > 1 else ""
     high = f"{cuts[scored[-1] - 1]:g}" if scored[-1] <= len(cuts) else ""
@@ -67,26 +72,38 @@ def condition(analysis: Analysis, met: Condition) -> str:
 
 def score_range(name: str, low: str, high: str, *, absent: bool) -> str:
     if low:
-        return f"{name} {low} to under {high}" if high else f"{name} {low} or more"
-    return f"{name} under {high}{' or no score' if absent else ''}" if high else f"{name} has a score"
+        return f"{low}% to under {high}% in {name}" if high else f"{low}% or more in {name}"
+    return f"under {high}%{' or no score' if absent else ''} in {name}" if high else f"any score in {name}"
 
 
 def describe(names: tuple[str, ...], gaps: Floats, size: int, absent_share: float) -> str:
-    """What a cluster is like, from its `gaps`: its mean scores less the cohort's."""
+    """What a group is like, from its `gaps`: its mean scores less the class's."""
     if np.isnan(gaps).all():
         return "No scores."
     level, high, low = float(np.nanmean(gaps)), int(np.nanargmax(gaps)), int(np.nanargmin(gaps))
-    found = ["Close to the cohort's average."]
+    found = ["Close to the class's average."]
     if abs(level) >= _NOTICEABLE_POINTS:
-        found = [f"{as_count(abs(level))} points {'above' if level > 0 else 'below'} the cohort on average."]
+        found = [f"{as_count(abs(level))} points {'above' if level > 0 else 'below'} the class on average."]
     if gaps[high] - gaps[low] >= 2 * _NOTICEABLE_POINTS:
-        best, worst = (f"{names[each]} ({int(rounded(gaps[each], Style.COUNT)):+})" for each in (high, low))
-        found.append(f"Beside the cohort, best in {best} and worst in {worst}.")
+        if gaps[high] >= _NOTICEABLE_POINTS:
+            found.append(f"Furthest ahead in {names[high]}, by {as_count(gaps[high])}.")
+        if gaps[low] <= -_NOTICEABLE_POINTS:
+            found.append(f"Furthest behind in {names[low]}, by {as_count(-gaps[low])}.")
     if absent_share >= 0.2:
-        found.append(f"{as_share(absent_share)} of their scores are absent.")
+        found.append(f"{as_share(absent_share)} of their work has no score.")
     if size <= TINY_GROUP:
         found.insert(0, f"Only {counted(size, 'student')}: too few to be a pattern.")
     return " ".join(found)
+
+
+def why_left_out(analysis: Analysis, row: CohortRow) -> str:
+    """Why a student of the cohort is in no group."""
+    scored, name = ~np.isnan(analysis.cohort.scores[row]), analysis.cohort.students.labels[row]
+    if not scored.any():
+        return f"{name} has no score at all, and so is in no group."
+    if not scored[analysis.participation.columns].any():
+        return f"{name} has scores only in components that are left out, and so is in no group."
+    return f"{name} lacks a score, and you chose to leave such students out."
 
 
 def to_act_on(failing: int, absent: int, surprising: int, near: int) -> str:

@@ -1,9 +1,10 @@
 """A clustering together with its labels and the reason for it, however it was made."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from dashboard.presentation.groups import group_sentences
-from data.language.text import shorten
+from dashboard.presentation.groups.group_names import name_groups
 from engine.domination.analysis import Analysis
 from engine.groups.clusterers import cluster
 from engine.groups.clustering import Clustering, clusters_of
@@ -11,9 +12,9 @@ from engine.groups.rule_tree import grow_rule_tree
 from engine.numeric.arrays import known_mean
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Grouping:
-    """`component` is set when the clusters are that component's categories."""
+    """`labels` are the groups' rules, or else numbers. `component` is set if they are its categories."""
 
     analysis: Analysis
     clustering: Clustering
@@ -21,19 +22,13 @@ class Grouping:
     explanation: str
     component: int | None = None
 
-    @property
-    def is_numbered(self) -> bool:
-        """Whether the groups have rules, which are too long for an axis, and so also go by number."""
-        return self.component is None and len(self.clustering.rules) > 1
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return name_groups(self.analysis, self.clustering)
 
     @property
-    def short_labels(self) -> tuple[str, ...]:
-        return tuple(f"Group {n + 1}" for n in range(len(self.labels))) if self.is_numbered else self.labels
-
-    @property
-    def axis_labels(self) -> tuple[str, ...]:
-        name = self.analysis.name(self.component) or ""
-        return tuple(label.replace(name, shorten(name, 14), 1) for label in self.short_labels)
+    def has_rules(self) -> bool:
+        return len(self.clustering.rules) > 1
 
     @property
     def descriptions(self) -> list[str]:
@@ -64,7 +59,7 @@ def by_rules(analysis: Analysis, groups: int) -> Grouping:
 
 def by_method(analysis: Analysis, method: str, groups: int) -> Grouping:
     clustering = cluster(analysis.table, method, groups)
-    labels = tuple(f"Cluster {number + 1}" for number in range(len(clustering)))
+    labels = tuple(f"Group {number + 1}" for number in range(len(clustering)))
     return Grouping(
         analysis, clustering, labels, group_sentences.split_by_method(method, groups, len(clustering))
     )

@@ -31,8 +31,8 @@ def _score_columns(analysis: Analysis, rows: CohortRows) -> list[Column]:
 
 def clusters(grouping: Grouping) -> Listing:
     return Listing(
-        Column("Cluster", grouping.short_labels),
-        Column("Rule", grouping.labels) if grouping.is_numbered else None,
+        Column("Group", grouping.names),
+        Column("Rule", grouping.labels) if grouping.has_rules else None,
         Column("Students", grouping.clustering.sizes, Style.COUNT),
         Column("What they are like", grouping.descriptions),
     )
@@ -46,15 +46,15 @@ def members(grouping: Grouping, chosen: TableRows) -> Listing:
         grouping.clustering.membership,
     )
     chosen = TableRows(chosen[np.argsort(membership[chosen], kind="stable")])
-    rows, short_labels = analysis.cohort_rows(chosen), grouping.short_labels
+    rows = analysis.cohort_rows(chosen)
     with_sections = any(roster.sections) and not roster.is_anonymous
     return Listing(
         student_column(analysis.cohort, rows),
-        Column("Section or group", (roster.sections[row] for row in rows)) if with_sections else None,
-        Column("Cluster", (short_labels[each] for each in membership[chosen])),
+        Column("Section", (roster.sections[row] for row in rows)) if with_sections else None,
+        Column("Group", (grouping.names[each] for each in membership[chosen])),
         *_score_columns(analysis, rows),
         Column("Rule", (grouping.labels[each] for each in membership[chosen]))
-        if grouping.is_numbered
+        if grouping.has_rules
         else None,
     )
 
@@ -74,11 +74,11 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
         Column("Percent", cohort.scores[cells], Style.MARK),
         Column("Category", map(WHY_NO_SCORE.get, cohort.absences[cells].tolist(), categories)),
         Column(
-            "Cluster's mean",
+            "Their group's mean",
             clustering.profiles(analysis.scores)[clustering.membership[place]],
             Style.AVERAGE,
         ),
-        Column("Cohort's mean", known_mean(analysis.scores.values, axis=0), Style.AVERAGE),
+        Column("The class's mean", known_mean(analysis.scores.values, axis=0), Style.AVERAGE),
     )
 
 

@@ -1,6 +1,6 @@
 """Trees drawn from left to right, which leaves room for their conditions."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from dashboard.presentation.groups import group_sentences
@@ -25,28 +25,34 @@ class _Branch:
     clusters: list[int] = field(default_factory=list)
     children: list["_Branch"] = field(default_factory=list)
     component: str = ""
+    is_marked: bool = False
 
     @property
     def leaves(self) -> int:
         return sum(child.leaves for child in self.children) or 1
 
     def label(self, length: int) -> str:
-        """It is the component's name that gives way, never the scores."""
+        """The condition, shortened. It is the component's name that gives way, never the scores."""
         room = max(length - len(self.condition) + len(self.component), 6)
         return self.condition.replace(self.component, shorten(self.component, room), 1)
 
 
-def cluster_tree(grouping: Grouping) -> Figure:
+def cluster_tree(grouping: Grouping, selected: Collection[int] = ()) -> Figure:
     rules, sizes, colours = grouping.clustering.rules, grouping.clustering.sizes, cluster_colours(grouping)
 
     def grow(condition: str, members: list[int], depth: int) -> _Branch:
-        branch = _Branch(condition, counted(int(sizes[members].sum()), "student"), clusters=members)
+        branch = _Branch(
+            condition,
+            counted(int(sizes[members].sum()), "student"),
+            clusters=members,
+            is_marked=set(members) <= set(selected),
+        )
         if len(members) == 1:
-            short = grouping.short_labels[members[0]]
+            short = grouping.names[members[0]]
             branch.colour = colours[members[0]]
             branch.detail = branch.detail if short == condition else f"{short}: {branch.detail}"
         elif not rules:
-            branch.children = [grow(grouping.labels[each], [each], 1) for each in members]
+            branch.children = [grow(grouping.names[each], [each], 1) for each in members]
         else:
             for met in dict.fromkeys(rules[each][depth] for each in members):
                 beyond = [each for each in members if rules[each][depth] == met]
@@ -110,8 +116,12 @@ def _draw(root: _Branch) -> Figure:
         "mode": "markers+text",
         "x": [depth for _, depth, _ in placed],
         "y": [row for _, _, row in placed],
-        "marker": {"size": 18, "color": [branch.colour for branch, _, _ in placed]},
-        "text": [f" <b>{literal(b.label(longest))}</b><br> {b.detail}" for b, _, _ in placed],
+        "marker": {
+            "size": 18,
+            "color": [branch.colour for branch, _, _ in placed],
+            "line": {"color": CONTRAST, "width": [4 if branch.is_marked else 0 for branch, _, _ in placed]},
+        },
+        "text": [f" <b>{literal(b.label(longest))}</b><br> {literal(b.detail)}" for b, _, _ in placed],
         "textposition": ["top right" if branch.children else "middle right" for branch, _, _ in placed],
         "textfont": {"size": 12 if deepest < 6 else 10},
         "hovertext": [literal(branch.condition) for branch, _, _ in placed],

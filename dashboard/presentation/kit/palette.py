@@ -4,19 +4,49 @@ from functools import cache
 
 from plotly.colors import sample_colorscale, unlabel_rgb
 
+from engine.domination.analysis import Analysis
+from engine.model.binning import Binning
+from engine.model.settings import Settings
+
 GREY = "#8c8f96"
 ACCENT = "#2b7bba"
 CONTRAST = "#d9730d"
 # For groups that have no order (Okabe and Ito's set, less its black and yellow).
 GROUPS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8d6cc0", "#9a9a32")
+# The first is for the shared categories. Each is a Plotly scale, and the stretch of it that is used.
+_SCALES = (("Viridis", 0.16, 0.93), ("Oranges", 0.95, 0.25), ("RdPu", 0.9, 0.25), ("Blues", 0.9, 0.3))
 
 
 @cache
-def category_colours(categories: int) -> tuple[str, ...]:
-    """A colour for each code: grey for "No score", and then viridis from the lowest category up."""
-    steps = [0.16 + 0.77 * step / max(categories - 1, 1) for step in range(categories)]
-    shades = map(unlabel_rgb, sample_colorscale("Viridis", steps))
+def category_colours(categories: int, scale: int = 0) -> tuple[str, ...]:
+    """A colour for each code: grey for "No score", and then dark to light from the lowest category up."""
+    name, start, end = _SCALES[scale and 1 + (scale - 1) % (len(_SCALES) - 1)]
+    steps = [start + (end - start) * step / max(categories - 1, 1) for step in range(categories)]
+    shades = map(unlabel_rgb, sample_colorscale(name, steps))
     return GREY, *("#" + "".join(f"{round(part):02x}" for part in shade) for shade in shades)
+
+
+def components_by_binning(analysis: Analysis) -> dict[Binning, list[int]]:
+    """The components that each set of cuts is for, with the shared cuts first."""
+    found: dict[Binning, list[int]] = {analysis.settings.binning: []}
+    for component, name in enumerate(analysis.table.names):
+        found.setdefault(analysis.settings.binning_of(name), []).append(component)
+    return {binning: components for binning, components in found.items() if components}
+
+
+def colours_of(analysis: Analysis, component: int) -> tuple[str, ...]:
+    """A colour for each of the component's codes. Cuts of its own get a scale of their own."""
+    return colours_under(analysis.settings, analysis.table.names[component])
+
+
+def colours_under(settings: Settings, component: str | None) -> tuple[str, ...]:
+    binnings = list(dict.fromkeys([settings.binning, *(binning for _, binning in settings.overrides)]))
+    own = settings.binning_of(component)
+    return category_colours(len(own.cuts) + 1, binnings.index(own))
+
+
+def see_through(colour: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
 def ink_on(colour: str) -> str:

@@ -1,9 +1,14 @@
 """Turns of phrase that many sentences share. All of it is plain text."""
 
+import re
 from collections.abc import Sequence
+from os.path import commonprefix
+from typing import Any
 
+from data.language.text import shorten
 from engine.model.cohort import Absence
 
+_NUMBER_AFTER_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?=[\W_]+\d)")
 SAMPLE = (
     "Sample data: synthetic students, built to reproduce the category counts and picks published in "
     "Suhirman (2016). Its rules are invented, and no other figure says anything about real students."
@@ -36,3 +41,32 @@ def sentences(*parts: str) -> str:
 
 
 NO_YEAR = "No year"
+
+
+def short_names(names: Sequence[str], length: int) -> list[str]:
+    """Each name cut to the length, keeping the part that tells it from the others."""
+
+    def cut(name: str) -> str:
+        if len(name) <= length:
+            return name
+        shared_starts = (commonprefix([name, other]) for other in names if other != name)  # noqa: RUF071
+        alike = max(map(len, shared_starts), default=0)
+        if alike < length - 2:
+            return shorten(name, length)
+        head = length // 2 - 1
+        start = max(
+            min(name.rfind(" ", 0, alike) + 1, len(name) - (length - head - 1)), alike - (length - head - 4)
+        )
+        return f"{name[:head]}…{shorten(name[max(start, head) :], length - head - 1)}"
+
+    return [cut(name) for name in names]
+
+
+def left_to_right(text: str) -> str:
+    """The text with an invisible mark after each right-to-left name, lest "0-20" beside it show as "20-0"."""
+    return text if text.isascii() else _NUMBER_AFTER_RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
+
+
+def for_display(value: Any) -> Any:
+    """Text as `left_to_right` gives it; anything else, markup included, as it is."""
+    return left_to_right(value) if type(value) is str else value

@@ -10,7 +10,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from data.language.text import shorten
+from dashboard.presentation.kit.phrases import left_to_right, short_names
 
 Figure = Any  # Plotly has no type annotations.
 Trace = dict[str, Any]
@@ -19,7 +19,7 @@ FAINT = "rgba(128, 128, 128, 0.35)"
 
 
 def literal(text: str) -> str:
-    return html.escape(text, quote=False)
+    return html.escape(left_to_right(text), quote=False)
 
 
 def literals(texts: Iterable[str]) -> list[str]:
@@ -29,25 +29,17 @@ def literals(texts: Iterable[str]) -> list[str]:
 def named_axis(
     names: Sequence[str], *, downwards: bool = False, length: int = 28, **more: Any
 ) -> dict[str, Any]:
-    """Positions 0, 1, 2… under names, which may look like numbers or be the same once shortened."""
+    """Positions 0, 1, 2… under names, which may look like numbers."""
     ends = [-0.5, len(names) - 0.5]
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [literal(_short_name(name, length)) for name in names],
+        "ticktext": literals(short_names(names, length)),
         "range": ends[::-1] if downwards else ends,
         "showgrid": False,
         "zeroline": False,
         "automargin": True,
         **more,
     }
-
-
-def _short_name(name: str, length: int) -> str:
-    """A number at the end is kept, since it is what tells "Weekly reading quiz 7" from the others."""
-    start, _, last = name.rpartition(" ")
-    if len(name) > length and start and len(last) <= 6 and any(map(str.isdigit, last)):
-        return f"{shorten(start, length - len(last) - 1)} {last}"
-    return shorten(name, length)
 
 
 def height_for(rows: int, *, each: int = 26, least: int = 240) -> int:

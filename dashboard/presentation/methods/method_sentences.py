@@ -13,12 +13,12 @@ from engine.groups.clustering import Condition
 from engine.groups.comparison import ClustererResult, SelectorResult
 
 WHAT_SELECTORS_MEASURE = {
-    "MDDS": "Largest share of rows settled by one other column",
-    "Separation": "How well its categories sort students on their other work",
+    "MDDS": "The largest share of rows for which one other column tells you its category",
+    "Separation": "How closely it follows the students' other work; it picks only a clear leader",
     "TR": "Total roughness: how well the others describe it, on average",
     "MMR": "Min-min roughness: how well the best other one describes it",
     "MDA": "MDDS under another name, so no second opinion",
-    "NSS": "Shares settled by all the others, added up",
+    "NSS": "The shares that all the other columns tell you, added up",
     "MAR": "Has the category that contains most other categories",
 }
 RELATIVES = (
@@ -30,7 +30,8 @@ MEASURES = (
 )
 CLASS_MEASURES = (
     "Purity is the share of rows in their cluster's commonest class. Accuracy is the thesis's "
-    "unweighted mean of the clusters' purities. Entropy is in bits, and lower is better."
+    "unweighted mean of the clusters' purities. Mixing (entropy, "
+    "in bits) is 0 when each cluster holds one class."
 )
 CLASSIFICATION = "Classifying by clustering, measured on rows that were held out in ten folds:"
 RULES = (
@@ -64,10 +65,10 @@ def best_clusterer(results: dict[str, ClustererResult]) -> str:
         )
     widths = {name: result.silhouette for name, result in results.items() if not np.isnan(result.silhouette)}
     if not widths:
-        return "There are too few different rows to compare clusters."
+        return "There are too few different rows to compare groups."
     widest = max(widths.values())
     caution = " That is low: the groups shade into one another." if widest < 0.25 else ""
-    return f"The most distinct clusters: {_best(widths)} (silhouette {as_figure(widest)}).{caution}"
+    return f"The most distinct groups: {_best(widths)} (silhouette {as_figure(widest)}).{caution}"
 
 
 def _best(figures: dict[str, float]) -> str:

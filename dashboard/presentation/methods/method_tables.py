@@ -6,7 +6,6 @@ from dashboard.presentation.kit.listing import Column, Listing, square
 from dashboard.presentation.kit.phrases import joined
 from dashboard.presentation.kit.rounding import Style, as_figure
 from dashboard.presentation.methods import method_sentences
-from engine.domination.selectors import SEPARATION
 from engine.domination.table import Table
 from engine.groups.associations import Association
 from engine.groups.classification import Classification
@@ -21,8 +20,7 @@ def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
     def pick(result: SelectorResult) -> str | None:
         ranking = result.ranking
         ties = [table.names[each] for each in ranking.tied_with]
-        how = "close behind:" if result is results.get(SEPARATION) else "tied with"
-        beside = f" ({how} {joined(ties, most=3)})"
+        beside = f" (tied with {joined(ties, most=3)})"
         return None if ranking.pick is None else table.names[ranking.pick] + (beside if ties else "")
 
     def order(result: SelectorResult) -> str | None:
@@ -32,7 +30,7 @@ def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
         ):
             return None
         best = result.ranking.order[:_RANKS_SHOWN]
-        ranked = ", ".join(f"{table.names[each]} {as_figure(result.ranking.values[each])}" for each in best)
+        ranked = ", ".join(f"{table.names[each]} ({as_figure(result.ranking.values[each])})" for each in best)
         return f"{ranked}, …" if len(result.ranking.order) > len(best) else ranked
 
     return Listing(
@@ -47,9 +45,9 @@ def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
 def clusterers(results: dict[str, ClustererResult]) -> Listing:
     return Listing(
         Column("Method", results),
-        Column("Clusters", (len(result.clustering) for result in results.values()), Style.COUNT),
+        Column("Groups", (len(result.clustering) for result in results.values()), Style.COUNT),
         Column("Smallest", (int(result.clustering.sizes.min()) for result in results.values()), Style.COUNT),
-        Column("Silhouette", (result.silhouette for result in results.values()), Style.FIGURE),
+        Column("Distinctness (silhouette)", (result.silhouette for result in results.values()), Style.FIGURE),
         *_against_classes(result.match for result in results.values()),
     )
 
@@ -59,7 +57,7 @@ def _against_classes(matches: Iterable[ClassMatch | None]) -> list[Column]:
     measures = {
         "Purity": "purity",
         "Accuracy": "accuracy",
-        "Entropy": "entropy",
+        "Mixing": "entropy",
         "Adjusted Rand": "adjusted_rand",
     }
     columns = [

@@ -15,14 +15,18 @@ def finding(seen: Observation) -> str:
         case FindingKind.ABSENCES:
             return f"{as_count(observed)} of {as_count(reference)} students have no score in {name}."
         case FindingKind.UNRELATED:
-            figures = f"r = {as_figure(observed)}, against their {as_figure(reference)}"
+            figures = (
+                f"a correlation of {as_figure(observed)} with the rest, "
+                f"where they have {as_figure(reference)}"
+            )
             return f"{name} does not follow the other components ({figures})."
         case FindingKind.WEIGHT:
             return (
-                f"{name} has {as_share(reference)} of the total's weight, but achieves {as_share(observed)}."
+                f"{name} has {as_share(reference)} of the weight, "
+                f"but makes {as_share(observed)} of the differences between totals."
             )
     direction = "rose" if observed > reference else "fell"
     return (
-        f"The mean of {name} {direction} to {as_count(observed)}, "
-        f"from {as_count(reference)} in {seen.detail}."
+        f"The mean of {name} {direction} to {as_count(observed)}%, "
+        f"from {as_count(reference)}% in {seen.detail}."
     )

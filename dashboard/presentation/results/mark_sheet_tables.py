@@ -57,7 +57,13 @@ def outcome_columns(sheet: MarkSheet, rows: CohortRows, suffix: str = "") -> lis
 
 def _reason_column(sheet: MarkSheet, rows: CohortRows) -> Column | None:
     every = reasons(sheet)
-    return None if sheet.source is Source.MEAN else Column("Reason", (every[row] for row in rows))
+    return (
+        None
+        if sheet.source is Source.MEAN
+        else Column(
+            "Reason", (every[row] if every[row] != RESULT_LABELS[Result.PASS] else "" for row in rows)
+        )
+    )
 
 
 def _absences_column(cohort: Cohort, rows: CohortRows) -> Column | None:

@@ -34,6 +34,8 @@ def reasons(sheet: MarkSheet) -> list[str]:
 
 def _from_the_file(sheet: MarkSheet, row: int, word: str) -> str:
     if sheet.is_stated[row]:
+        if sheet.results[row] == Result.PASS and not result_meant_by(word):
+            return ""
         return f"“{word}” in the file" if result_meant_by(word) else f"graded {sheet.grades[row]} in the file"
     if sheet.results[row] == Result.INCOMPLETE:
         return "the file has no total for the marks as they stand"

@@ -31,21 +31,21 @@ def scatter_type(points: int) -> str:
     return "scattergl" if points > _MANY_POINTS else "scatter"
 
 
-def _boxes(each: Sequence[Statistics], positions: Sequence[float], colour: str, *, axis: str = "y") -> Trace:
+def _boxes(each: Sequence[Statistics], positions: Sequence[float], colour: str) -> Trace:
     """A box for each set of scores, with whiskers to the lowest and the highest."""
     drawn = [(s.five_numbers, at) for s, at in zip(each, positions, strict=True) if len(s.scores)]
     parts = zip(("lowerfence", "q1", "median", "q3", "upperfence"), FIVE_NUMBERS.values(), strict=True)
     return {
         "type": "box",
-        "orientation": "h" if axis == "y" else "v",
-        axis: [at for _, at in drawn],
+        "orientation": "h",
+        "y": [at for _, at in drawn],
         **{
             part: [rounded(numbers[n], style) for numbers, _ in drawn]
             for n, (part, style) in enumerate(parts)
         },
         "marker": {"color": colour},
         "line": {"width": 1.5},
-        "hoverinfo": "x" if axis == "y" else "y",
+        "hoverinfo": "x",
     }
 
 
@@ -53,19 +53,26 @@ def distributions(each: Sequence[Statistics], names: Sequence[str], pass_mark: f
     return figure(
         [_boxes(each, range(len(each)), ACCENT)],
         height=height_for(len(each), least=300),
-        xaxis={"title": "Score (the dashed line is the pass mark)", "rangemode": "tozero", "showgrid": True},
+        xaxis={"title": "Score (%), with the pass mark dashed", "rangemode": "tozero", "showgrid": True},
         yaxis=named_axis(names, downwards=True),
         shapes=[line_at(pass_mark, CONTRAST, dash="dash")],
     )
 
 
-def histogram(scores: Floats, binning: Binning, *, rounded: bool, baseline: Binning | None = None) -> Figure:
+def histogram(
+    scores: Floats,
+    binning: Binning,
+    *,
+    rounded: bool,
+    colours: Sequence[str],
+    baseline: Binning | None = None,
+) -> Figure:
     """The scores as bars, coloured by category. The baseline's cuts, if given, are drawn dashed."""
     known = comparable(scores[~np.isnan(scores)], rounded=rounded)
     width = 1 if baseline or len(known) > 500 else 2
     bins, codes = (known // width).astype(int), binning.codes(known)
     traces: list[Trace] = []
-    for code, colour in list(enumerate(category_colours(len(binning.cuts) + 1)))[1:]:
+    for code, colour in list(enumerate(colours))[1:]:
         counts = np.bincount(bins[codes == code])
         filled = np.flatnonzero(counts)
         bars = {"type": "bar", "x": filled * width, "y": counts[filled], "offset": 0, "width": width * 0.94}
@@ -74,8 +81,8 @@ def histogram(scores: Floats, binning: Binning, *, rounded: bool, baseline: Binn
     shapes = []
     if baseline:
         for name, cuts, colour, dash in (
-            ("Baseline", baseline.cuts, GREY, "dash"),
-            ("Scenario", binning.cuts, CONTRAST, "solid"),
+            ("Present", baseline.cuts, GREY, "dash"),
+            ("What-if", binning.cuts, CONTRAST, "solid"),
         ):
             lines = [line_at(cut, colour, dash=dash) for cut in cuts]
             shapes += [lines[0] | {"name": f"{name} cuts", "showlegend": True}, *lines[1:]]
@@ -83,7 +90,7 @@ def histogram(scores: Floats, binning: Binning, *, rounded: bool, baseline: Binn
         traces,
         height=250 if baseline else 300,
         barmode="stack",
-        xaxis={"title": "Score", "range": [0, max(102, known.max(initial=0) + 2)], "dtick": 10},
+        xaxis={"title": "Score (%)", "range": [0, max(102, known.max(initial=0) + 2)], "dtick": 10},
         yaxis={"title": "Scores"},
         shapes=shapes,
         showlegend=True,
@@ -135,21 +142,19 @@ def weights(found: AchievedWeights) -> Figure:
 
 
 def years(by_year: dict[str, list[Statistics]], names: Sequence[str]) -> Figure:
-    """A box for each component and year, earliest on the left. A component that a year lacks leaves a gap."""
+    """A box for each component and year, earliest on top. A component that a year lacks leaves a gap."""
     place = {name_key(name): n for n, name in enumerate(names)}
     traces = []
     for number, (year, each) in enumerate(by_year.items()):
         shown = [s for s in each if s.name is not None and name_key(s.name) in place]
         positions = [place[name_key(str(s.name))] for s in shown]
-        traces.append(
-            _boxes(shown, positions, GROUPS[number % len(GROUPS)], axis="x") | {"name": literal(year)}
-        )
+        traces.append(_boxes(shown, positions, GROUPS[number % len(GROUPS)]) | {"name": literal(year)})
     return figure(
         traces,
-        height=400,
+        height=height_for(len(names), each=12 + 11 * len(by_year)),
         boxmode="group",
-        xaxis=named_axis(names),
-        yaxis={"title": "Score"},
+        xaxis={"title": "Score (%)", "showgrid": True},
+        yaxis=named_axis(names, downwards=True),
         showlegend=True,
     )
 

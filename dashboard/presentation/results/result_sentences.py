@@ -1,13 +1,16 @@
 """How the cohort did."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from dashboard.presentation.kit.phrases import agreeing, counted, joined, sentences
+from dashboard.presentation.domination.headlines import separates_best
+from dashboard.presentation.kit.phrases import NO_YEAR, agreeing, counted, joined, sentences
 from dashboard.presentation.kit.rounding import as_average, as_figure, as_mark, as_share
-from engine.findings.summary import Summary
+from engine.domination.lead import lead_of
+from engine.findings.summary import Summary, separation_across
 from engine.model.identity import name_key
 from engine.model.records import RecordKind
-from engine.results.achieved_weight import AchievedWeights
 from engine.results.attempts import Result
 from engine.results.mark_sheet import MarkSheet, Source
 from engine.results.statistics import Outcomes
@@ -35,15 +38,39 @@ def relationship(first: str, second: str, r: float) -> str:
     return f"{first} and {second} are {how} related{way} (r = {as_figure(r)})."
 
 
-def over_the_years(summaries: list[Summary]) -> str:
+def over_the_years(summaries: Sequence[Summary]) -> str:
     if len(summaries) < 2:
         return "Only one year of this course is loaded. Add another to compare them."
-    picks = {each.pick for each in summaries}
-    if len(picks) == 1:
-        (pick,) = picks
-        return f"In all {len(summaries)} years, {f'the pick is {pick}' if pick else 'there is no pick'}."
-    each_year = [f"{each.pick or 'none'} in {each.year or 'the undated year'}" for each in summaries]
-    return f"The pick changes from year to year: {joined(each_year)}."
+    rates = [
+        (each.year or NO_YEAR, rate) for each in summaries if (rate := each.outcomes.pass_rate) is not None
+    ]
+    lead = lead_of(separation_across(summaries))
+    if len(rates) < 2:
+        return separates_best(lead)
+    (earlier, old), (later, new) = rates[-2:]
+    trend = (
+        f"{'rose' if new > old else 'fell'} from {as_share(old)} in {earlier} to {as_share(new)} in {later}"
+    )
+    if as_share(old) == as_share(new):
+        trend = f"stayed at {as_share(new)} from {earlier} to {later}"
+    return f"The pass rate {trend}. {separates_best(lead)}"
+
+
+def the_year_in_all(year: str, summaries: Sequence[Summary], students: int) -> str:
+    """The opening of the Overview. A student is counted once, however many courses they take."""
+    found = [each.outcomes for each in summaries if each.outcomes.pass_rate is not None]
+    opening = (
+        f"{f'In {year}: ' if year else ''}{counted(len(summaries), 'course')} and "
+        f"{counted(students, 'student')}."
+    )
+    if not found:
+        return f"{opening} There are no results yet."
+    passed, results, incomplete = (
+        sum(getattr(each, part) for each in found) for part in ("passed", "students", "incomplete")
+    )
+    where = "" if len(found) == len(summaries) else f", in the {counted(len(found), 'course')} with results"
+    unfinished = f", and {as_share(incomplete / results)} are incomplete" if incomplete else ""
+    return f"{opening} {as_share(passed / results)} of results are passes{unfinished}{where}."
 
 
 def total_label(source: Source) -> str:
@@ -102,13 +129,3 @@ def whose_pass_mark(sheet: MarkSheet) -> str:
     if sheet.working and sheet.working.rules.pass_mark is not None:
         return f"This course's rules set its own: {as_mark(sheet.pass_mark)}."
     return "Here the file's own grades say who passed." if sheet.is_stated.any() else ""
-
-
-def weighs_most(weights: AchievedWeights | None) -> str:
-    if weights is None:
-        return "That takes rules or weights, and totals that differ."
-    top = weights.heaviest
-    return (
-        f"{weights.names[top]} has {as_share(weights.intended[top])} of the weight, and makes "
-        f"{as_share(weights.achieved[top])} of the differences between totals."
-    )

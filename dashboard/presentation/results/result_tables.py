@@ -102,7 +102,7 @@ def results_by_year(summaries: Sequence[Summary]) -> Listing:
 
 
 def group_names(groups: Iterable[str]) -> Column:
-    return Column("Section or group", (name or "(none)" for name in groups))
+    return Column("Section", (name or "(none)" for name in groups))
 
 
 def means_by_year(summaries: Sequence[Summary]) -> Listing:

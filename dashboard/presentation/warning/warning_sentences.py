@@ -4,13 +4,13 @@ import numpy as np
 
 from dashboard.presentation.groups.group_sentences import score_range
 from dashboard.presentation.kit.phrases import counted
-from dashboard.presentation.kit.rounding import as_figure, as_share
+from dashboard.presentation.kit.rounding import as_share
 from engine.warning.decision_tree import ABSENT, EarlyWarning, Leaf, Range
 
 MEASURES = (
-    "Each figure is measured on students whom the tree did not learn from. Precision is the share of flagged "
-    "students who did struggle; recall, the share of those who struggled that were flagged; AUC, the chance "
-    "that one who struggled is rated riskier than one who did not."
+    "Each figure is measured on students whom the tree did not learn from. "
+    "The last is the chance that a student "
+    "who struggled is rated riskier than one who did not: 0.50 is a guess, and 1 is perfect."
 )
 CAUTION = "A flag is a reason to get in touch, never a verdict on a student."
 
@@ -18,20 +18,15 @@ CAUTION = "A flag is a reason to get in touch, never a verdict on a student."
 def verdict(warning: EarlyWarning) -> str:
     if not warning.beats_a_guess:
         return (
-            f"The tree does no better than a guess (AUC {as_figure(warning.auc)}, against 0.50), "
-            "so it flags nobody. Try again when more components are known."
+            "These marks predict no better than a guess, so nobody is flagged. Try again when more are known."
         )
     if np.isnan(warning.precision):
-        return (
-            f"The tree ranks students better than a guess (AUC "
-            f"{as_figure(warning.auc)}), but no group stands out."
-        )
+        return "These marks predict better than a guess, but no group of students stands out as at risk."
     return (
-        f"Tested on students it had not seen, "
-        f"the tree finds {as_share(warning.recall)} of those who struggled. "
+        f"Tried on students that it had not seen, "
+        f"this finds {as_share(warning.recall)} of those who struggled. "
         f"Of those it flags, {as_share(warning.precision)} did struggle, "
-        f"against {as_share(warning.tree.risk)} of "
-        f"the cohort (AUC {as_figure(warning.auc)})."
+        f"against {as_share(warning.tree.risk)} of the class."
     )
 
 

@@ -11,9 +11,9 @@ from engine.warning.decision_tree import EarlyWarning
 def warning_against_a_guess(warning: EarlyWarning) -> Listing:
     return Listing(
         Column("Method", ["The tree", "Flagging everyone"]),
-        Column("Precision", [warning.precision, warning.tree.risk], Style.SHARE),
-        Column("Recall", [warning.recall, 1], Style.SHARE),
-        Column("AUC", [warning.auc, 0.5], Style.FIGURE),
+        Column("Of those flagged, struggled", [warning.precision, warning.tree.risk], Style.SHARE),
+        Column("Of those who struggled, flagged", [warning.recall, 1], Style.SHARE),
+        Column("Puts them in the right order (AUC)", [warning.auc, 0.5], Style.FIGURE),
     )
 
 

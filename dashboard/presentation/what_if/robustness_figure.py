@@ -6,14 +6,16 @@ from dashboard.presentation.kit.plotting import Figure, figure, height_for, lite
 from data.language.text import shorten
 from engine.domination.scenario import SHIFTS, MovedCut
 
-_FITS = 4
+_FITS = 8
 _HOLDS, _CHANGES = "rgba(43, 123, 186, 0.25)", "rgba(217, 115, 13, 0.55)"
 
 
-def holds_or_changes(moved: Sequence[MovedCut], field: str, now: str | None) -> Figure:
-    """`field` is "pick" or "best_separator". A cell where that changes names the new one."""
+def holds_or_changes(moved: Sequence[MovedCut], now: str | None) -> Figure:
+    """A cell for each cut and shift. One where the pick changes names the new pick."""
     cuts = [f"{shorten(each.component or 'Cut', 14)} at {each.cut:g}" for each in moved]
-    found = [[answer and (getattr(answer, field) or "none") for answer in each.answers] for each in moved]
+    found = [
+        [each.picks[shift] or "none" if shift in each.picks else None for shift in SHIFTS] for each in moved
+    ]
     own = now or "none"
     cells = {
         "type": "heatmap",

@@ -1,7 +1,7 @@
 """What scaling a component does."""
 
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import agreeing, counted, joined
+from dashboard.presentation.kit.phrases import counted, joined
 from dashboard.presentation.kit.rounding import Style, as_average, as_mark
 from engine.numeric.arrays import known_mean
 from engine.results.mark_sheet import Source
@@ -50,7 +50,7 @@ def what_it_does(scaled: Scaled) -> str:
         else f"Fails go from {before.failed:,} to {after.failed:,}."
     )
     changed = len(scaled.changed)
-    return f"{fails} {counted(changed, 'student')} {agreeing(changed, 'change')} grade or result. {means}"
+    return f"{fails} The grade or result changes for {counted(changed, 'student')}. {means}"
 
 
 def before_and_after(scaled: Scaled) -> Listing:

@@ -1,8 +1,9 @@
 """The settings in force, and what changing them does."""
 
+from dashboard.presentation.domination.headlines import separates_best
 from dashboard.presentation.kit.phrases import agreeing, counted, joined, sentences
 from engine.domination.analysis import Analysis
-from engine.domination.scenario import SHIFTS, MovedCut, Moves, answer_of
+from engine.domination.scenario import SHIFTS, MovedCut, Moves
 from engine.model.binning import Binning
 from engine.model.settings import Missing, Settings
 
@@ -55,46 +56,41 @@ def beyond_the_cuts(settings: Settings) -> str:
 
 def what_changes(baseline: Analysis, scenario: Analysis, moves: Moves) -> str:
     if baseline.settings == scenario.settings:
-        return "These are the settings that every page uses. Move a cut, and see whether the answer holds."
-    old, new = answer_of(baseline), answer_of(scenario)
-    found = [_change("pick", old.pick, new.pick)]
-    if baseline.evidence.strength != scenario.evidence.strength and old.pick and new.pick:
-        found.append(f"The evidence goes from {baseline.evidence.strength} to {scenario.evidence.strength}.")
-    found.append(_change("best separator", old.best_separator, new.best_separator))
+        return "These are the categories that every page uses. Move a cut, and see who moves with it."
     category, cluster = int(moves.changed_category.any(axis=1).sum()), int(moves.changed_cluster.sum())
-    moved = f"{counted(category, 'student')} {agreeing(category, 'change')} category"
-    return " ".join([*found, f"{moved}, and {cluster:,} {agreeing(cluster, 'change')} cluster."])
+    return sentences(
+        (
+            f"{counted(category, 'student')} {agreeing(category, 'change')} category in at least "
+            f"one component, and {cluster:,} {agreeing(cluster, 'change')} group."
+        ),
+        _change_of_dominant(baseline.name(baseline.dominant), scenario.name(scenario.dominant)),
+        "" if baseline.lead == scenario.lead else f"Now: {separates_best(scenario.lead)}",
+    )
 
 
-def _change(what: str, old: str | None, new: str | None) -> str:
-    if old == new:
-        return f"The {what} stays {old}." if old else f"There is still no {what}."
-    return f"The {what} changes from {old or 'none'} to {new or 'none'}."
+def _change_of_dominant(old: str | None, new: str | None) -> str:
+    if new is None:
+        return f"{old} no longer dominates." if old else "Still nothing dominates."
+    return (
+        f"{new} still dominates."
+        if new == old
+        else f"{new} now dominates, instead of {old}."
+        if old
+        else f"{new} now dominates."
+    )
 
 
 def how_robust(analysis: Analysis, moved: tuple[MovedCut, ...]) -> str:
-    now = answer_of(analysis)
-    tried = [
-        (abs(shift), each.cut, answer)
-        for each in moved
-        for shift, answer in zip(SHIFTS, each.answers, strict=True)
-        if shift and answer
-    ]
-
-    def verdict(what: str, own: str | None, changed: list[tuple[int, float]]) -> str:
-        subject = f"the {what} ({own})" if own else f"having no {what}"
-        if not changed:
-            return f"{subject} holds in all {len(tried)} moves"
-        points, cut = min(changed)
+    now, reach = analysis.name(analysis.mdds.pick), counted(max(SHIFTS), "point")
+    changes = [(abs(shift), each.cut) for each in moved for shift, pick in each.picks.items() if pick != now]
+    if not changes:
         return (
-            f"{subject} holds in {len(tried) - len(changed)} of {len(tried)} moves, and first changes when "
-            f"the cut at {cut:g} moves {counted(points, 'point')}"
+            f"Move any one cut by up to {reach}, "
+            f"and MDDS still {f'ranks {now} first' if now else 'picks nothing'}."
         )
-
-    pick = verdict("pick", now.pick, [(s, cut) for s, cut, a in tried if a.pick != now.pick])
-    moves_of_separator = [(s, cut) for s, cut, a in tried if a.best_separator != now.best_separator]
-    separator = verdict("best separator", now.best_separator, moves_of_separator)
-    return f"Moving each cut by up to {max(SHIFTS)} points, {pick}; {separator}."
+    points, cut = min(changes)
+    what = f"MDDS stops ranking {now} first" if now else "MDDS starts to pick something"
+    return f"{what} as soon as the cut at {cut:g} moves by {counted(points, 'point')}."
 
 
 def cohorts_changed(titles: list[str], of_all: int) -> str:

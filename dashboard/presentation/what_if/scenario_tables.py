@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dashboard.presentation.domination.headlines import evidence_in_brief
+from dashboard.presentation.domination.headlines import evidence_in_brief, lead_in_brief
 from dashboard.presentation.groups.student_tables import student_column
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import counted
@@ -24,9 +24,14 @@ def changed_answers(pairs: Sequence[tuple[Summary, Summary]]) -> Listing:
     return Listing(
         Column("Course", (old.course for old, _ in pairs)),
         Column("Year", (old.year for old, _ in pairs)),
-        Column("Pick", (change(old.pick, new.pick) for old, new in pairs)),
-        Column("Evidence", (change(str(old.strength), str(new.strength)) for old, new in pairs)),
-        Column("Best separator", (change(old.best_separator, new.best_separator) for old, new in pairs)),
+        Column("MDDS pick", (change(old.pick, new.pick) for old, new in pairs)),
+        Column(
+            "Evidence", (change(str(old.evidence.strength), str(new.evidence.strength)) for old, new in pairs)
+        ),
+        Column(
+            "Sorts the students best",
+            (change(lead_in_brief(old.lead), lead_in_brief(new.lead)) for old, new in pairs),
+        ),
     )
 
 
@@ -40,14 +45,14 @@ def side_by_side(baseline: Analysis, scenario: Analysis) -> Listing:
             if pick is None
             else f"{analysis.name(pick)}, degree {as_degree(analysis.mdds.values[pick])}",
             evidence_in_brief(evidence),
-            analysis.name(analysis.separation.pick) or "None",
+            lead_in_brief(analysis.lead),
             f"{counted(len(analysis.table), 'student')}, {counted(len(analysis.table.names), 'component')}",
         ]
 
     return Listing(
-        Column("", ["Cuts", "Pick", "Evidence", "Best separator", "Taking part"]),
-        Column("Baseline", figures(baseline)),
-        Column("Scenario", figures(scenario)),
+        Column("", ["Cuts", "MDDS ranks first", "Its evidence", "Sorts the students best", "Taking part"]),
+        Column("Now", figures(baseline)),
+        Column("What if", figures(scenario)),
     )
 
 
@@ -55,9 +60,9 @@ def movers(baseline: Analysis, scenario: Analysis, moves: Moves) -> Listing:
     """A row for each change: first those of cluster, and then those of category, component by component."""
     cohort = baseline.cohort
 
-    def labels(analysis: Analysis, name: str | None, codes: Ints, prefix: str = "") -> list[str]:
+    def labels(analysis: Analysis, name: str | None, codes: Ints, suffix: str = "") -> list[str]:
         texts = [
-            prefix + label if name else "Everyone" for label in analysis.settings.binning_of(name).labels
+            label + suffix if name else "Everyone" for label in analysis.settings.binning_of(name).labels
         ]
         return ["Left out" if code == LEFT_OUT else texts[code] for code in codes.tolist()]
 
@@ -65,9 +70,9 @@ def movers(baseline: Analysis, scenario: Analysis, moves: Moves) -> Listing:
     splits = [each.name(each.split_on) for each in (baseline, scenario)]
     same = splits[0] is not None and splits[0] == splits[1]
     who, scores = rows.tolist(), [np.nan] * len(rows)
-    what = [f"Cluster by {splits[0]}" if same else "Cluster"] * len(rows)
+    what = [f"Group by {splits[0]}" if same else "Group"] * len(rows)
     before, after = (
-        labels(each, name, cluster_codes(each)[rows], "" if same else f"{name} ")
+        labels(each, name, cluster_codes(each)[rows], "" if same else f" in {name}")
         for each, name in zip((baseline, scenario), splits, strict=True)
     )
     for column, name in enumerate(cohort.component_names):

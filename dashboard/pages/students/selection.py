@@ -1,0 +1,62 @@
+"""The students who are selected, by a click, a lasso or a search."""
+
+import numpy as np
+import streamlit as st
+
+from dashboard.department import browsing
+from dashboard.department.typed_input import matching_labels
+from dashboard.pages.state.caches import remembered
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import entered
+from engine.domination.analysis import Analysis
+from engine.domination.table import TableRows
+from engine.model.student import CohortRows
+from engine.numeric.arrays import Ints
+
+# Streamlit passes on a chart's selection without the keys that were held, so they are reported apart.
+_WATCH_SHIFT = """export default ({parentElement: state, setStateValue}) => {
+    const watch = ({target, shiftKey}) => {
+        if (shiftKey !== !!state.held && target.closest?.(".js-plotly-plot, [data-link]"))
+            setStateValue("held", state.held = shiftKey);
+    };
+    document.addEventListener("pointerdown", watch, true);
+    return () => document.removeEventListener("pointerdown", watch, true);
+}"""
+_SHIFT = "shift"
+
+
+class Selection:
+    """It is kept by neutral label, and so outlasts other settings, and names being hidden or shown."""
+
+    def __init__(self, screen: Screen, analysis: Analysis) -> None:
+        cohort, self._analysis, self._kept = analysis.cohort, analysis, screen.visit.kept
+        self._labels = remembered(
+            lambda: np.array(browsing.neutral_labels(screen.desk, cohort)),
+            "labels",
+            cohort.id,
+            cohort.revision,
+        )
+        self._key, self.search_key = f"selection {cohort.id}", f"find {cohort.id} {screen.visit.hide_names}"
+        st.components.v2.component(_SHIFT, js=_WATCH_SHIFT)(key=_SHIFT, on_held_change=lambda: None, height=1)
+
+    @property
+    def students(self) -> CohortRows | None:
+        """None when there is no selection. A search can find students who are in no group."""
+        if (search := self._kept.get(self.search_key, "")).strip():
+            return CohortRows(np.flatnonzero(matching_labels(self._analysis.cohort.students.labels, search)))
+        labels = self._kept.get(self._key)
+        return None if labels is None else CohortRows(np.flatnonzero(np.isin(self._labels, labels)))
+
+    @property
+    def rows(self) -> TableRows | None:
+        students = self.students
+        return None if students is None else self._analysis.table_rows(students)
+
+    def select(self, rows: Ints) -> None:
+        """These rows of the table become the selection or, with Shift held, are added to it."""
+        chosen, before = self._analysis.cohort_rows(TableRows(rows)), self.students
+        wanted = np.union1d(before, chosen) if entered(_SHIFT).get("held") and before is not None else chosen
+        self._kept[self._key], self._kept[self.search_key] = self._labels[wanted], ""
+
+    def clear(self) -> None:
+        self._kept[self._key], self._kept[self.search_key] = None, ""

@@ -1,0 +1,92 @@
+"""Whether any component really separates the students better than the others do."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from scipy.special import fdtrc, ndtri
+
+from engine.domination.ranking import Ranking
+from engine.domination.separation import FEWEST_COMPONENTS, Separation, separation_of
+from engine.domination.table import Table
+from engine.numeric.arrays import Floats
+
+_LEVEL_UNLESS_P = 0.05
+
+
+class Verdict(StrEnum):
+    TOO_FEW = "too few"
+    UNRELATED = "unrelated"
+    LEVEL = "level"
+    ALONE = "alone"
+    SHARED = "shared"
+
+
+@dataclass(frozen=True)
+class Lead:
+    """`leaders` are named, the top one first, only when the verdict is `ALONE` or `SHARED`.
+
+    `years` are those that it rests on, if it is a course's and not one cohort's.
+    """
+
+    verdict: Verdict
+    leaders: tuple[str, ...] = ()
+    years: tuple[str, ...] = ()
+
+    @property
+    def best_separator(self) -> str | None:
+        return self.leaders[0] if self.verdict is Verdict.ALONE else None
+
+
+def lead_of(found: Separation) -> Lead:
+    order, count = list(found.order), len(found.eligible)
+    if count < FEWEST_COMPONENTS:
+        return Lead(Verdict.TOO_FEW, years=found.years)
+    z, covariance = np.arctanh(np.take(found.r, order)), np.array(found.covariance)[np.ix_(order, order)]
+    if z[0] * math.sqrt(found.freedom(order[0])) < -ndtri(0.025 / count):
+        return Lead(Verdict.UNRELATED, years=found.years)
+    if found.largest_group < 2 * count:
+        return Lead(Verdict.TOO_FEW, years=found.years)
+
+    gaps = z[0] - z[1:]
+    of_gaps = covariance[1:, 1:] - covariance[1:, :1] - covariance[:1, 1:] + covariance[0, 0]
+    close = gaps <= 2 * np.sqrt(np.maximum(np.diag(of_gaps), 0)) + 1e-12
+    if close.all() or _p_of_all_equal(gaps, of_gaps, found.largest_group) > _LEVEL_UNLESS_P:
+        return Lead(Verdict.LEVEL, years=found.years)
+    leaders = (
+        found.names[order[0]],
+        *(found.names[each] for each, is_close in zip(order[1:], close, strict=True) if is_close),
+    )
+    return Lead(Verdict.SHARED if close.any() else Verdict.ALONE, leaders, found.years)
+
+
+def _p_of_all_equal(gaps: Floats, covariance: Floats, students: int) -> float:
+    """Hotelling's test that every difference is 0."""
+    wald, differences = gaps @ np.linalg.pinv(covariance, hermitian=True) @ gaps, len(gaps)
+    return float(
+        fdtrc(
+            differences,
+            students - differences,
+            wald * (students - differences) / ((students - 1) * differences),
+        )
+    )
+
+
+def lead_that_holds(this_year: Lead, over_the_years: Lead | None) -> Lead:
+    """The more telling of the two: a course's years together can name a leader where one alone cannot."""
+    if over_the_years is None or len(over_the_years.years) < 2:
+        return this_year
+    telling = [Verdict.ALONE, Verdict.SHARED, Verdict.LEVEL, Verdict.UNRELATED, Verdict.TOO_FEW]
+    if this_year.verdict is Verdict.UNRELATED and not over_the_years.leaders:
+        return this_year
+    if over_the_years.verdict is Verdict.ALONE and over_the_years.leaders == this_year.leaders:
+        return over_the_years
+    return min(this_year, over_the_years, key=lambda each: telling.index(each.verdict))
+
+
+def best_separator(table: Table) -> Ranking:
+    """Separation as a selector. It has a pick only when one component leads alone."""
+    found = separation_of(table)
+    best = lead_of(found).best_separator
+    return Ranking(found.r, found.order, None if best is None else table.names.index(best))

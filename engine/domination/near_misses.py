@@ -1,0 +1,56 @@
+"""The categories that come nearest to lying inside another, for cohorts in which none quite does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.domination.table import Table
+from engine.model.binning import NO_SCORE
+
+_FEWEST_IN_A_CATEGORY = 8
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    """Of the `students` with `inner_code` in component `inner`, `inside` have `outer_code` in `outer`.
+
+    `usual` is the share of the whole cohort who have that.
+    """
+
+    inner: int
+    inner_code: int
+    outer: int
+    outer_code: int
+    inside: int
+    students: int
+    usual: float
+
+
+def near_misses(table: Table, most: int = 5) -> list[NearMiss]:
+    """The surest first, with one for each pair of components. Absences, which say little, are passed over."""
+    sets = table.sets
+    inside, sizes = sets.overlaps, sets.sizes[:, None]
+    share, usual = inside / sizes, sets.sizes / max(len(table), 1)
+    # Wilson's lower bound, so that 47 of 50 outranks 8 of 8.
+    surely = (share + 2 / sizes - 2 * np.sqrt((share * (1 - share) + 1 / sizes) / sizes)) / (1 + 4 / sizes)
+    scored = sets.codes != NO_SCORE
+    telling = (
+        (sets.owners[:, None] != sets.owners) & scored[:, None] & scored & (sizes >= _FEWEST_IN_A_CATEGORY)
+    )
+    telling &= (share > 0.5) & (share < 1) & (surely > usual)
+    found: dict[frozenset[int], NearMiss] = {}
+    for x, y in np.argwhere(telling)[np.argsort(-surely[telling], kind="stable")].tolist():
+        inner, outer = int(sets.owners[x]), int(sets.owners[y])
+        miss = NearMiss(
+            inner,
+            int(sets.codes[x]),
+            outer,
+            int(sets.codes[y]),
+            int(inside[x, y]),
+            int(sets.sizes[x]),
+            float(usual[y]),
+        )
+        found.setdefault(frozenset((inner, outer)), miss)
+        if len(found) == most:
+            break
+    return list(found.values())

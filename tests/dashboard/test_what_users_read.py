@@ -1,0 +1,243 @@
+"""The sentences, tables and figures of one small class, worked out by hand.
+
+    Lab (60%)    50  50  50    50    70  70  70  70
+    Exam (40%)   10  30  48    52    70  70  90  90
+    Total        34  42  49.2  50.8  70  70  78  78     Five reach 50, and three do not.
+
+Around their mean of 59 the totals' squares add up to 2,041.28, of which Lab's part makes 720, or 35%.
+Each category of Exam lies inside one of Lab's, and none of Lab's inside one of Exam's.
+"""
+
+import re
+
+import numpy as np
+import pytest
+
+from dashboard.presentation.domination import (
+    answer_cards,
+    category_figures,
+    domination_figures,
+    domination_tables,
+    explanation,
+    headlines,
+)
+from dashboard.presentation.groups import student_tables
+from dashboard.presentation.groups.grouping import by_component
+from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.rounding import Style, as_average, as_degree, as_mark, as_p_value, as_share
+from dashboard.presentation.results import mark_sheet_tables, result_figures, result_sentences, result_tables
+from dashboard.presentation.results.course_rows import course_row
+from dashboard.presentation.results.finding_sentences import finding
+from engine.domination.analysis import analyse
+from engine.domination.near_misses import near_misses
+from engine.findings.agenda import findings_across
+from engine.findings.summary import summary_of
+from engine.model.settings import Settings
+from engine.results.achieved_weight import achieved_weights
+from engine.results.mark_sheet import find_borderlines, mark_sheet
+from engine.results.statistics import outcomes_of, summarise
+from tests.helpers import ROOT, analysis_of, make_cohort, marks, sample
+
+SCORES = list(zip([50] * 4 + [70] * 4, [10, 30, 48, 52, 70, 70, 90, 90], strict=True))
+DETAILS = {"names": ["Lab", "Exam"], "weights": [60, 40]}
+COHORT = make_cohort(SCORES, **DETAILS)
+ANALYSIS, SHEET = analyse(COHORT, Settings()), mark_sheet(COHORT, 50)
+YEAR_BEFORE = summary_of(analysis_of([(80, 80)] * 7 + [(20, 20)], year="2023", **DETAILS))
+
+
+def as_dicts(listing):
+    return [dict(zip(listing.headings, row, strict=True)) for row in listing.text_rows()]
+
+
+def test_who_passed():
+    assert result_sentences.outcome(outcomes_of(SHEET)) == "Of 8 students: 5 passed (63%) and 3 failed (38%)."
+    card = answer_cards.cards(ANALYSIS, summary_of(ANALYSIS), YEAR_BEFORE, None)[0]
+    assert card[1:3] == ("63% passed", "5 of 8, with 3 failed. In 2023, 88% passed.")
+
+
+def test_each_components_figures():
+    each = summarise(SHEET, Settings())
+    rows = as_dicts(result_tables.statistics(each, result_tables.names_of(each)))
+    assert [
+        [row[key] for key in ("Component", "Mean", "Lowest", "Median", "Highest", "Pass rate")]
+        for row in rows
+    ] == [
+        ["Lab", "60.0", "50", "60.0", "70", "100%"],
+        ["Exam", "57.5", "10", "61.0", "90", "63%"],
+        ["Total", "59.0", "34", "60.4", "78", "63%"],
+    ]
+    (boxes,) = result_figures.distributions(each, ["Lab", "Exam", "Total"], 50).data
+    assert (list(boxes.q1), list(boxes.q3)) == (pytest.approx([50, 43.5, 47.4]), pytest.approx([70, 75, 72]))
+
+
+def test_the_overviews_row_and_opening():
+    now = summary_of(ANALYSIS)
+    row = course_row([YEAR_BEFORE, now], now, "2024")
+    assert (row.students, row.passed) == ("8", "63%")
+    assert [(bar.height, bar.title) for bar in row.passed_by_year] == [
+        (7 / 8, "2023: 88%"),
+        (5 / 8, "2024: 63%"),
+    ]
+    assert row.dominates == [("Exam", "has 40% of the weight, 65% of the spread")]
+    assert (row.evidence, row.is_clear) == ("weak", False)
+    assert result_sentences.the_year_in_all("2024", [now], 8) == (
+        "In 2024: 1 course and 8 students. 63% of results are passes."
+    )
+
+
+def test_the_years():
+    years = [YEAR_BEFORE, summary_of(ANALYSIS)]
+    assert result_sentences.over_the_years(years).startswith(
+        "The pass rate fell from 88% in 2023 to 63% in 2024."
+    )
+    assert [(row["Year"], row["Passed"]) for row in as_dicts(result_tables.results_by_year(years))] == [
+        ("2023", "88%"),
+        ("2024", "63%"),
+    ]
+
+
+@pytest.mark.parametrize(("shift", "words"), [(-20, "fell to 40%"), (20, "rose to 80%")])
+def test_a_shift_says_which_way_it_went(shift, words):
+    scores = np.tile([[45, 48], [55, 57], [65, 62], [75, 73]], (25, 1))
+    years = [analysis_of(scores, year="2023"), analysis_of(scores + np.array([shift, 0]), year="2024")]
+    assert [finding(each.observation) for each in findings_across(map(summary_of, years))] == [
+        f"The mean of A {words}, from 60% in 2023."
+    ]
+
+
+def test_intended_and_achieved_weight():
+    found = achieved_weights(COHORT)
+    assert {bars.name: bars.text for bars in result_figures.weights(found).data} == {
+        "Intended": ("60%", "40%"),
+        "Achieved": ("35%", "65%"),
+    }
+    lab, _ = as_dicts(result_tables.weights(found))
+    assert [(heading.split()[0], lab[heading]) for heading in list(lab)[1:]] == [
+        ("Intended", "60%"),
+        ("Achieved", "35%"),
+    ]
+    assert headlines.headline(ANALYSIS, found.heaviest).startswith(
+        "Nothing dominates in the strict sense. "
+        "Exam decides most of the total: 40% of the weight, and 65% of the differences between students."
+    )
+
+
+def test_the_matrix_has_the_dominating_component_in_its_row():
+    assert list(domination_tables.matrix(ANALYSIS).text_rows()) == [
+        ("Lab", "0.00", "1.00"),
+        ("Exam", "0.00", "0.00"),
+    ]
+    drawn = domination_figures.matrix(ANALYSIS)
+    assert (drawn.data[0].z[0][1], drawn.data[0].z[1][0]) == (1, 0)
+    assert drawn.data[0].hovertext[0][1] == "Exam tells you Lab for 8 students"
+    assert headlines.about_the_pick(ANALYSIS) == (
+        "MDDS ranks Lab first: for 8 of the 8 students, "
+        "their category in Exam tells you their category in Lab (degree 1.00). "
+        "That is weak evidence: too few students to tell."
+    )
+    assert "Both students with 81-100 in Exam have 61-80 in Lab." in explanation.behind_the_pick(ANALYSIS)
+
+
+def test_the_flow_between_categories():
+    (drawn,) = category_figures.flow(ANALYSIS, inner=0, outer=1).data
+    bands = zip(drawn.link.source, drawn.link.target, drawn.link.value, strict=True)
+    assert {(drawn.node.label[a], drawn.node.label[b], int(count)) for a, b, count in bands} == {
+        ("41-60: 4", "0-20: 1", 1),
+        ("41-60: 4", "21-40: 1", 1),
+        ("41-60: 4", "41-60: 2", 2),
+        ("61-80: 4", "61-80: 2", 2),
+        ("61-80: 4", "81-100: 2", 2),
+    }
+
+
+def test_the_nearest_miss():
+    analysis = analysis_of([[90, 90]] * 47 + [[90, 30]] * 3 + [[30, 90]] * 13 + [[30, 30]] * 37)
+    assert [explanation.near_miss(analysis, each) for each in near_misses(analysis.table)] == [
+        "47 of the 50 with 81-100 in A also have it in B, against 60% of the class."
+    ]
+
+
+def test_each_borderline_is_on_its_own_side():
+    rows = as_dicts(mark_sheet_tables.borderlines(SHEET, find_borderlines(SHEET, 2)))
+    assert [(row["Total"], row["Side"], row["Result"]) for row in rows] == [
+        ("49.2", "Under", "Fail"),
+        ("50.8", "At or over", "Pass"),
+    ]
+
+
+def test_groups_are_named_and_described_against_the_class():
+    grouping = by_component(ANALYSIS, 0)
+    assert grouping.labels == ("41-60 in Lab", "61-80 in Lab")
+    assert grouping.names == ("Weak overall", "Strong overall")
+    # Lab is 10 points from its mean, and Exam 22.5.
+    assert list(grouping.descriptions) == [
+        "16 points below the class on average. Furthest behind in Exam, by 23.",
+        "16 points above the class on average. Furthest ahead in Exam, by 23.",
+    ]
+
+
+def test_a_group_that_differs_between_coursework_and_exam_says_so():
+    analysis = analysis_of([[90, 85, 30]] * 5 + [[30, 35, 90]] * 5, names=["Lab", "Essay", "Exam"])
+    assert [
+        name.replace("very ", "").replace("Very ", "").lower() for name in by_component(analysis, 0).names
+    ] == [
+        "weak coursework, strong exam",
+        "strong coursework, weak exam",
+    ]
+
+
+def test_a_card_shows_the_mark_as_it_was_given():
+    (cohort,) = marks("ID,Quiz (20),Essay (30)\nA1,13,23\nA2,5,9\n")
+    grouping = by_component(analyse(cohort, Settings()), 0)
+    assert [row[:3] for row in student_tables.card(grouping, np.array([0])).text_rows()] == [
+        ("Quiz", "13/20", "65"),
+        ("Essay", "23/30", "76.67"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("year", "opening", "cards"),
+    [
+        (
+            "2011",
+            "T2 dominates. For 46 of the 90 students, their category in T4",
+            [("T4, MT and T3", True), ("T2", True)],
+        ),
+        ("2012", "Nothing dominates in the strict sense.", [("None stands out", False), ("Nothing", False)]),
+    ],
+)
+def test_only_an_answer_that_holds_is_stressed(year, opening, cards):
+    analysis = analyse(sample("System Security", year), Settings())
+    assert headlines.headline(analysis, ()).startswith(opening)
+    found = answer_cards.cards(analysis, summary_of(analysis), None, None)
+    assert [(card.answer, card.holds) for card in found[2:]] == cards
+
+
+@pytest.mark.parametrize(
+    ("show", "number", "text"),
+    [
+        (as_share, 23 / 40, "58%"),
+        (as_share, 299 / 300, "99.7%"),
+        (as_share, 1 / 300, "0.3%"),
+        (as_average, 53.25, "53.3"),
+        (as_mark, 60.96, "60.96"),
+        (as_mark, 39.995, "39.995"),
+        (as_mark, 230 / 3, "76.67"),
+        (as_degree, 0.0996, "0.0996"),
+        (as_p_value, 0.0504, "0.0504"),
+    ],
+)
+def test_halves_round_up_but_never_onto_a_threshold(show, number, text):
+    assert show(number) == text
+
+
+def test_a_download_holds_what_is_shown():
+    listing = Listing(
+        Column("Score", [230 / 3, 100], Style.MARK), Column("Passed", [23 / 40, 1.0], Style.SHARE)
+    )
+    assert listing.to_csv().decode("utf-8-sig").split() == ["Score,Passed", "76.67,58%", "100,100%"]
+
+
+def test_no_number_is_rounded_outside_the_one_rule():
+    sources = {path.name: path.read_text("utf-8") for path in (ROOT / "dashboard").rglob("*.py")}
+    assert [name for name, text in sources.items() if re.search(r":,?\.\d+[f%]\}", text)] == []
