@@ -134,7 +134,7 @@ def test_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_path):
 
 
 def test_a_reload_stays_on_the_sample_beside_ones_own_cohorts(visit, command, mdds):
-    mdds("import", "Maths.csv", Maths=gradebook())
+    mdds("import", "Maths.csv", "--year", "2024", Maths=gradebook())
     with serving(*command) as address:
         visitor = visit(f"{address}/course")
         visitor.click("Show the sample")
@@ -152,7 +152,7 @@ def test_three_hundred_courses_are_paged_and_searched(visit, dashboard, write):
         for name in ("Exam", "Viva" if course == 287 else "Lab")
     )
     visitor = visit(dashboard)
-    analyse_upload(visitor, write("all.csv", "course,year,student_id,component,score\n" + rows))
+    analyse_upload(visitor, write("all.csv", "course,year,student,component,score\n" + rows))
     assert visitor.headline.startswith("In 2024: 300 courses and 4 students.")
     assert visitor.page.locator(".mdds-rows tbody tr").count() == 20
     visitor.type("Search", "viva")

@@ -23,7 +23,7 @@ def sheet_rows(download):
 
 
 def test_rules_show_their_effect_as_they_are_typed_and_outlast_a_restart(visit, command, mdds):
-    mdds("import", "Maths.csv", Maths=MARKS)
+    mdds("import", "Maths.csv", "--year", "2024", Maths=MARKS)
     with serving(*command) as address:
         visitor = visit(f"{address}/course", height=1400)
         assert "There are no results yet." in cards(visitor)

@@ -74,7 +74,7 @@ def test_a_click_on_the_tree_selects_a_branch_and_on_a_dot_shows_a_card(visitor)
 def test_search_shows_a_students_card(visitor):
     visitor.type("Find a student", "zephery")
     assert "Sam Zephery (ZX4707): Weak" in visitor.text
-    assert "Quiz\t30\t21-40" in visitor.text
+    assert "Quiz\t30/100\t30\t21-40" in visitor.text
 
 
 @pytest.mark.parametrize(("way", "label"), [("Rule tree", "Groups"), ("Like scores", "Groups (2 suggested)")])
