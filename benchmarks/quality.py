@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from time import perf_counter
 
 import numpy as np
 
+from benchmarks.departments import found_and_false
 from benchmarks.simulation import (
     TELLING_LOADING,
     USUAL_LOADING,
@@ -22,12 +24,10 @@ from engine.domination.analysis import analyse
 from engine.domination.evidence import Strength
 from engine.domination.lead import Verdict, lead_of
 from engine.domination.separation import across_years
-from engine.findings.agenda import findings_across
-from engine.findings.summary import summary_of
 from engine.groups.comparison import Comparison, compare_everything
 from engine.model.settings import Settings
-from engine.warning.decision_tree import CRITERIA, learn_warning
 from engine.warning.outcomes import result_outcome
+from engine.warning.risk import learn_warning
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
@@ -65,34 +65,24 @@ def verdicts(
     return {name: seen[name] / cohorts for name in ("picked", "top", "named", *Verdict)}
 
 
-def departments_findings(*, departments: int) -> list[int]:
-    """How many things are worth a look where nothing is wrong: 10 courses, each the same for 4 years."""
-    rng, counts = np.random.default_rng(0), []
-    for _ in range(departments):
-        summaries = []
-        for course in range(10):
-            years = np.split(simulate_scores(rng, 4 * int(rng.integers(30, 200)), [USUAL_LOADING] * 6), 4)
-            cohorts = [
-                as_cohort(scores, f"Synthetic {course}", str(2020 + n)) for n, scores in enumerate(years)
-            ]
-            summaries += [summary_of(analyse(cohort, Settings())) for cohort in cohorts]
-        counts.append(len(findings_across(summaries)))
-    return counts
-
-
 def compare_file(path: Path) -> Comparison:
     read = categorise_sheet(read_plain_sheet(path.read_bytes()), class_column="class")
     return compare_everything(read.table, read.classes)
 
 
-def oulad_aucs(folder: Path, criterion: str) -> list[float]:
-    """Foretelling Fail or Withdrawn from the first two tutor-marked assignments, in each cohort."""
+def oulad_aucs(folder: Path) -> list[float]:
+    """Predicting Fail or Withdrawn from TMA1 and TMA2: learned in each cohort, and tested on the next."""
     results = read_plain_sheet((folder / "oulad_results.csv.gz").read_bytes())
-    aucs = []
-    for cohort in read_files([("oulad", (folder / "oulad_long.csv.gz").read_bytes())]).cohorts:
-        outcome = result_outcome(results_for(cohort, results, "final_result"), ["Fail", "Withdrawn"])
-        aucs.append(learn_warning(cohort, ["TMA1", "TMA2"], outcome, criterion=criterion).auc)
-    return aucs
+    cohorts = read_files([("oulad", (folder / "oulad_long.csv.gz").read_bytes())]).cohorts
+    outcomes = {
+        each.id: result_outcome(results_for(each, results, "final_result"), ["Fail", "Withdrawn"])
+        for each in cohorts
+    }
+    return [
+        learn_warning(past, ["TMA1", "TMA2"], lambda each: outcomes[each.id], [later]).accuracy.auc
+        for past, later in pairwise(sorted(cohorts, key=lambda each: each.title))
+        if past.course == later.course
+    ]
 
 
 def figures() -> Iterator[str]:
@@ -115,14 +105,18 @@ def figures() -> Iterator[str]:
                 f"{students} unrelated, {drop_out:.0%} dropping out: clear {clear:.1%}, "
                 f"a leader {separated:.1%}"
             )
-    counts = departments_findings(departments=50)
-    yield f"Worth a look in 50 sound departments: mean {np.mean(counts):.2f}, most {max(counts)}"
+    for problems in (8, 0):
+        found, false = found_and_false(departments=50, planted=problems)
+        shares = "".join(f"{kind} {share:.0%} found; " for kind, share in found.items())
+        yield (
+            f"50 departments of 48 cohorts, {problems} problems in each: "
+            f"{shares}{false:.2f} false findings each"
+        )
     if not SHARED.exists():
         yield "The public data is not in ../shared, so its figures are left out."
         return
-    for criterion in CRITERIA:
-        auc = np.mean(oulad_aucs(SHARED / "grades", criterion))
-        yield f"OULAD early warning, {criterion}: mean AUC {auc:.3f}"
+    aucs = oulad_aucs(SHARED / "grades")
+    yield f"OULAD early warning, on {len(aucs)} later cohorts: mean AUC {np.mean(aucs):.3f}"
     for path in sorted((SHARED / "uci").glob("*.csv")):
         yield from _table_figures(path)
 

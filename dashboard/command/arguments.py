@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from dashboard import __version__
-from dashboard.command import commands, result_commands
+from dashboard.command import board_commands, commands, result_commands
 from dashboard.department.desk import Desk
-from dashboard.reports.audience import Contents
+from dashboard.reports.audience import Contents, Paper
 from data.layout.sheet_layout import Duplicates, OutOfRange
 from engine.model.settings import Missing
 from engine.results.mark_sheet import USUAL_MARGIN
@@ -99,10 +99,39 @@ def _reporting(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--margin", type=_number, default=USUAL_MARGIN, metavar="N", help="points that make a borderline"
     )
+    parser.add_argument(
+        "--paper",
+        type=Paper,
+        choices=Paper,
+        default=Paper.FULL,
+        help="the last two are on --year, or the latest",
+    )
+    parser.add_argument("--each-course", action="store_true", help="write a separate file for each course")
     who = parser.add_mutually_exclusive_group()
     add = partial(who.add_argument, dest="contents", action="store_const", default=Contents.USUAL)
     add("--names", const=Contents.WITH_STUDENTS, help="list students in an HTML report too")
     add("--share-safe", const=Contents.SHARE_SAFE, help="no students, and no counts from 1 to 9")
+
+
+def _warning(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--learn-from", default="", metavar="YEAR", help="by default, each course's year before")
+    add("--for", dest="for_year", required=True, metavar="YEAR", help="the year whose students are listed")
+    add(
+        "--known",
+        type=_names,
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="by default, all marked so far",
+    )
+    add(
+        "--results",
+        type=Path,
+        metavar="FILE",
+        help="final results by student ID; by default, the course's own",
+    )
+    add("--struggled", type=_names, action="extend", default=[], metavar="X,Y", help="which of those results")
 
 
 def _backup_file(parser: ArgumentParser) -> None:
@@ -139,6 +168,16 @@ COMMANDS: dict[str, tuple[str, Callable[[Desk, Namespace], None], tuple[Options,
         result_commands.rules,
         (_reading, _pass_mark),
     ),
+    "check": (
+        "print what needs attention, the most important first",
+        board_commands.check,
+        (_reading, _pass_mark, _rules_file, _format),
+    ),
+    "warn": (
+        "print each student's risk of struggling",
+        board_commands.warn,
+        (_reading, _pass_mark, _warning),
+    ),
     "convert": ("print what was read, as long CSV", commands.convert, (_reading_files,)),
     "import": (
         "save files into the workspace",
@@ -150,7 +189,7 @@ COMMANDS: dict[str, tuple[str, Callable[[Desk, Namespace], None], tuple[Options,
     "restore": ("put a backup into the workspace", commands.restore, (_backup_file, _restoring)),
     "report": (
         "write an HTML or Excel report",
-        commands.report,
+        board_commands.report,
         (_reading, _settings, _pass_mark, _rules_file, _reporting),
     ),
     "compare": ("run every method on any categorical table", commands.compare, (_comparing, _format)),

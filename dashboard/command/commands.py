@@ -17,16 +17,14 @@ from dashboard.command.inputs import (
     under_given_rules,
     with_progress,
 )
-from dashboard.department import backing_up, browsing, exporting, importing
+from dashboard.department import backing_up, browsing, importing
 from dashboard.department.backing_up import NotEmptyError
 from dashboard.department.desk import Desk
 from dashboard.department.importing import NeedsAgreementError
 from dashboard.presentation.groups.grouping import usual_grouping
 from dashboard.presentation.keeping import saving_sentences
 from dashboard.presentation.kit.phrases import counted
-from dashboard.reports.audience import audience_for
 from data.exports.long_csv import write_long_csv
-from data.private_files import write_privately
 from data.tables.categorical import categorise_sheet
 from data.tables.plain_sheet import read_plain_sheet
 from engine.domination.analysis import analyse
@@ -109,30 +107,6 @@ def restore(desk: Desk, options: Namespace) -> None:
     except NotEmptyError as refusal:
         raise InputError(f"{refusal} To agree, add --replace.") from refusal
     note([f"Restored {counted(cohorts, 'cohort')}.", *browsing.damage(desk, browsing.own_cohorts(desk))])
-
-
-def report(desk: Desk, options: Namespace) -> None:
-    from dashboard.reports.writers import WRITERS
-
-    out, kind = options.out, options.out.suffix.lower()
-    if kind not in WRITERS:
-        raise InputError(f"The report's name must end in {' or '.join(WRITERS)}.")
-    if out.exists() and any(path.exists() and out.samefile(path) for path in options.files):
-        raise InputError(f"{out} is one of the files being read. Give the report another name.")
-    settings, chosen = chosen_settings(desk, options), chosen_cohorts(desk, options)
-    audience = audience_for(options.contents, kind)
-    content = exporting.report_on(
-        with_progress(chosen.cohorts),
-        settings,
-        audience,
-        kind,
-        synthetic=chosen.is_sample,
-        groups=options.clusters,
-        margin=options.margin,
-    )
-    write_privately(out, content)
-    note([f"Wrote {out}"])
-    chosen.fail_if_damaged()
 
 
 def compare(desk: Desk, options: Namespace) -> None:

@@ -11,6 +11,7 @@ from data.workspace.stored_values import Event
 from engine.model.cohort import Cohort, cohort_key
 from engine.model.course import courses_by_name
 from engine.model.identity import name_key
+from engine.model.student import Roster
 
 
 def own_cohorts(desk: Desk) -> list[CohortRef]:
@@ -55,6 +56,22 @@ def load(desk: Desk, refs: Iterable[CohortRef], *, hide_names: bool = False) -> 
         secret = desk.home.label_secret()
         return [found[ref].anonymised(secret) for ref in refs]
     return [found[ref] for ref in refs]
+
+
+def load_in_file_order(desk: Desk, refs: Iterable[CohortRef], *, hide_names: bool) -> list[Cohort]:
+    """As `load`, but hiding names keeps the rows' order and the markers, which findings need.
+
+    That order can give names away, so whatever is listed from these must be sorted.
+    """
+
+    def relabelled(cohort: Cohort) -> Cohort:
+        old, labels = cohort.students, tuple(neutral_labels(desk, cohort))
+        new = Roster(
+            labels, sections=old.sections, markers=old.markers, file_rows=old.file_rows, is_anonymous=True
+        )
+        return replace(cohort, students=new)
+
+    return [relabelled(each) if hide_names else each for each in load(desk, refs)]
 
 
 def neutral_labels(desk: Desk, cohort: Cohort) -> list[str]:

@@ -1,21 +1,18 @@
-"""Files that leave the product: scores, reports and backups."""
+"""Files that leave the product: scores, lists and rules."""
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dashboard.department import browsing
 from dashboard.department.desk import CohortRef, Desk, Shelf
 from dashboard.presentation.kit import phrases
 from dashboard.presentation.kit.listing import Listing
-from dashboard.reports.audience import AUDIENCE_IN_BRIEF, Audience, Contents, audience_for
 from data.exports.long_csv import write_long_csv
 from data.exports.rules_file import write_rules
-from engine.model.cohort import Cohort, cohort_title
+from engine.model.cohort import cohort_title
 from engine.model.rules import Rules
-from engine.model.settings import Settings
-from engine.results.mark_sheet import USUAL_MARGIN
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]+')
 _LONGEST_SUBJECT = 80
@@ -31,7 +28,11 @@ def file_name(refs: Sequence[CohortRef], what: str) -> str:
     courses, years = ({getattr(ref, part) for ref in refs} for part in ("course", "year"))
     course = refs[0].course[:_LONGEST_SUBJECT] if len(courses) == 1 else "All courses"
     year = refs[0].year if len(years) == 1 else "all years"
-    return _NOT_IN_A_FILE_NAME.sub("-", f"{cohort_title(course, year)} - {what}")
+    return safe_name(f"{cohort_title(course, year)} - {what}")
+
+
+def safe_name(name: str) -> str:
+    return _NOT_IN_A_FILE_NAME.sub("-", name)
 
 
 def scores(desk: Desk, refs: Sequence[CohortRef], *, hide_names: bool) -> Download:
@@ -45,43 +46,6 @@ def template() -> Download:
     from data.exports.template import template_workbook  # openpyxl is slow to import.
 
     return Download("template.xlsx", template_workbook())
-
-
-def report_on(
-    cohorts: Iterable[Cohort],
-    settings: Settings,
-    audience: Audience,
-    kind: str,
-    *,
-    synthetic: bool,
-    groups: int | None = None,
-    margin: float = USUAL_MARGIN,
-) -> bytes:
-    """A report of the `kind` that a file's extension names."""
-    from dashboard.reports.content import build_report  # The writers are slow to import.
-    from dashboard.reports.writers import WRITERS
-
-    return WRITERS[kind](
-        build_report(cohorts, settings, audience, synthetic=synthetic, groups=groups, margin=margin)
-    )
-
-
-def report(
-    desk: Desk,
-    refs: Sequence[CohortRef],
-    settings: Settings,
-    contents: Contents,
-    kind: str,
-    *,
-    hide_names: bool,
-    margin: float = USUAL_MARGIN,
-) -> Download:
-    audience = audience_for(contents, kind, hide_names=hide_names)
-    cohorts = browsing.load(desk, refs, hide_names=hide_names)
-    content = report_on(
-        cohorts, settings, audience, kind, synthetic=refs[0].shelf is Shelf.SAMPLE, margin=margin
-    )
-    return Download(file_name(refs, f"report, {AUDIENCE_IN_BRIEF[audience]}{kind}"), content)
 
 
 def sheet(ref: CohortRef, what: str, listing: Listing, notes: Sequence[str]) -> Download:

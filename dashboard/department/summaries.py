@@ -29,6 +29,10 @@ class Summaries:
         self._cache = SummaryCache(desk.saved.path) if desk.saved and desk.saved.path else None
         self._known: dict[Settings, dict[CohortRef, Summary]] = {}
 
+    def lacking(self, refs: Sequence[CohortRef], settings: Settings) -> int:
+        known = self._known.get(settings, {})
+        return sum(ref not in known for ref in refs)
+
     def of(
         self, refs: Sequence[CohortRef], settings: Settings, on_progress: Callable[[int, int], object]
     ) -> list[Summary]:

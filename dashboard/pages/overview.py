@@ -7,27 +7,27 @@ import streamlit as st
 
 from dashboard.department import browsing
 from dashboard.department.typed_input import cohort_matches
-from dashboard.pages import course, report_panel, upload_box
+from dashboard.pages import course, report_panel, students, upload_box
 from dashboard.pages.course import CourseTab
 from dashboard.pages.kit import show
 from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import Page, bound, kept
 from dashboard.presentation.domination import explanation, headlines
-from dashboard.presentation.kit.phrases import NO_YEAR
+from dashboard.presentation.findings.finding_sentences import NOTHING_STANDS_OUT, finding, where
+from dashboard.presentation.findings.notes import topic_of
+from dashboard.presentation.kit.phrases import NO_YEAR, sentences
 from dashboard.presentation.results.course_rows import course_row
-from dashboard.presentation.results.finding_sentences import NOTHING_STANDS_OUT, finding
 from dashboard.presentation.results.result_sentences import the_year_in_all
-from engine.findings.agenda import findings_across
-from engine.findings.observation import Finding, FindingKind
+from dashboard.reports.audience import Paper
+from engine.findings.agenda import Finding
 from engine.findings.summary import Summary, by_course
-from engine.model.cohort import cohort_key, cohort_title
+from engine.model.cohort import cohort_title
 from engine.model.identity import CohortId
 from engine.model.years import year_key, year_order
 
 _COURSES_ON_A_PAGE = 20
-_FINDINGS_SHOWN, _MOST_FINDINGS = 4, 50
-_EVIDENCE_TAB = {FindingKind.SHIFT: CourseTab.YEARS, FindingKind.UNRELATED: CourseTab.DOMINATION}
+_FINDINGS_SHOWN, _MOST_FINDINGS = 6, 100
 
 
 class _Course(NamedTuple):
@@ -58,13 +58,11 @@ def view(screen: Screen) -> None:
     if not screen.own:
         upload_box.view(screen.visit, "Bring your own grades: drop in the spreadsheets you already have")
     found = screen.summaries(screen.refs)
-    refs = [ref for ref in screen.refs if ref.key.year == year_key(year)]
-    students = remembered(lambda: browsing.count_students(screen.desk, refs), "students", refs)
-    show.headline(
-        the_year_in_all(year, [each for each in found if each.key.year == year_key(year)], students)
-    )
+    refs = screen.of_the_year
+    people = remembered(lambda: browsing.count_students(screen.desk, refs), "students", refs)
+    show.headline(the_year_in_all(year, [each for each in found if each.key.year == year_key(year)], people))
     st.subheader("Needs attention", anchor=False)
-    _findings(screen, [each for each in findings_across(found) if year_key(each.year) == year_key(year)])
+    _findings(screen)
 
     # The sample is there to reproduce the thesis's picks, so it opens on those.
     position, tab = show.tabs(
@@ -88,8 +86,8 @@ def view(screen: Screen) -> None:
                 )
     with st.expander("How this is worked out"):
         show.paragraphs(explanation.HOW_TO_READ)
-    with st.expander("Make a report of everything"):
-        report_panel.view(screen, screen.refs)
+    with st.expander("Make the papers"):
+        report_panel.view(screen, screen.refs, Paper.BOARD)
 
 
 def _choose_year(screen: Screen) -> None:
@@ -168,26 +166,27 @@ def _picks(screen: Screen, courses: list[_Course]) -> None:
         _open(screen, CohortId(opened), CourseTab.DOMINATION)
 
 
-def _findings(screen: Screen, found: list[Finding]) -> None:
-    if not found:
-        show.caption(NOTHING_STANDS_OUT)
-        return
-    place, more = st.container(), min(len(found), _MOST_FINDINGS) - _FINDINGS_SHOWN
-    longer = more > 0 and st.toggle(f"Show {more} more", **kept("more findings", False))
-    ids = {ref.key: ref.id for ref in screen.refs}
+def _findings(screen: Screen) -> None:
+    found = {topic_of(each): each for each in screen.agenda(screen.refs)}
+    lines = [(topic, each) for topic, each in found.items() if topic not in screen.notes]
+    aside = [(topic, each) for topic, each in found.items() if topic in screen.notes]
+    place, more = st.container(), (lines[_FINDINGS_SHOWN:] + aside)[:_MOST_FINDINGS]
+    label = f"Show {len(more)} more" + (f", with {len(aside)} set aside" if aside else "")
+    lines = lines[:_FINDINGS_SHOWN] + (
+        more if more and st.toggle(label, **kept("more findings", False)) else []
+    )
     items = [
-        (
-            f"{ids[cohort_key(each.course, each.year)]} {each.observation.kind}",
-            each.course,
-            finding(each.observation),
-        )
-        for each in found[: _MOST_FINDINGS if longer else _FINDINGS_SHOWN]
+        (topic, where(each), sentences("Set aside." if topic in screen.notes else "", finding(each)))
+        for topic, each in lines
     ]
     with place:
-        opened = show.links(show.fragment("findings", items), "findings")
-    if opened:
-        cohort, _, kind = opened.partition(" ")
-        _open(screen, CohortId(cohort), _EVIDENCE_TAB.get(FindingKind(kind), CourseTab.RESULTS))
+        if not items:
+            show.caption("Everything has been set aside." if aside else NOTHING_STANDS_OUT)
+        elif item := found.get(show.links(show.fragment("findings", items), "findings") or ""):
+            if isinstance(item, Finding):
+                course.open_finding(screen, item)
+            screen.visit.kept[students.TABS_KEY] = students.ACROSS_COURSES
+            screen.visit.go_to(Page.STUDENTS)
 
 
 def _open(screen: Screen, cohort: CohortId, tab: CourseTab) -> None:

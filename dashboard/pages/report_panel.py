@@ -1,58 +1,78 @@
-"""Choosing what a report holds, and downloading it."""
+"""Choosing a paper and what it holds, and downloading it."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
-from dashboard.department import exporting
+from dashboard.department import reporting
 from dashboard.department.desk import CohortRef
+from dashboard.department.exporting import Download
+from dashboard.department.reporting import Order
 from dashboard.pages.kit.downloads import download_button
-from dashboard.pages.state.screen import SCOPE_LABELS, Scope, Screen
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
-from dashboard.reports.audience import Contents
+from dashboard.reports.audience import Contents, Paper
 from engine.domination.analysis import Analysis
 from engine.results.mark_sheet import USUAL_MARGIN
 
 MARGIN_KEY = "margin"
+_PAPERS = {
+    Paper.BOARD: ("For the board", "The agenda, a page for each course, and the cases to discuss."),
+    Paper.EXAMINER: ("For the examiner", "Trends, markers compared, any scaling, and a moderation sample."),
+    Paper.FULL: ("Full report", "Every figure, matrix and group."),
+}
 _CONTENTS = {
-    Contents.USUAL: ("Usual", "The web page names no student. The workbook lists them, with their results."),
-    Contents.WITH_STUDENTS: (
-        "With students",
-        "Both list students, with their results, borderlines and clusters.",
-    ),
-    Contents.SHARE_SAFE: ("Share-safe", "Neither has any student, or any count from 1 to 9."),
+    Contents.USUAL: ("Usual", "The web page names no student. The workbook lists them."),
+    Contents.WITH_STUDENTS: ("With students", "Both list students."),
+    Contents.SHARE_SAFE: ("Share-safe", "Results alone, with no student, and counts rounded to 5."),
 }
 
 
-def view_with_scope(screen: Screen, analysis: Analysis) -> None:
-    scope = st.radio(
-        "Report on",
-        Scope,
-        format_func=SCOPE_LABELS.__getitem__,
-        horizontal=True,
-        **kept("report scope", Scope.COHORT),
+def view_of_the_course(screen: Screen, analysis: Analysis) -> None:
+    view(screen, screen.years_of(screen.chosen), Paper.FULL)
+
+
+def view(screen: Screen, refs: Sequence[CohortRef], usual: Paper) -> None:
+    """A paper on the chosen year of these cohorts. A full report can be on them all."""
+    left, right = st.columns(2)
+    paper = left.radio(
+        "Paper",
+        list(_PAPERS),
+        format_func=lambda each: _PAPERS[each][0],
+        captions=[caption for _, caption in _PAPERS.values()],
+        **kept(f"paper {usual}", usual),
     )
-    view(screen, screen.within(scope))
-
-
-def view(screen: Screen, refs: Sequence[CohortRef]) -> None:
-    contents = st.radio(
+    contents = right.radio(
         "Contents",
         Contents,
         format_func=lambda each: _CONTENTS[each][0],
         captions=[caption for _, caption in _CONTENTS.values()],
         **kept("report contents", Contents.USUAL),
     )
-    make = partial(
-        exporting.report,
-        screen.desk,
-        refs,
-        screen.settings,
-        contents,
-        hide_names=screen.visit.hide_names,
-        margin=screen.visit.kept.get(MARGIN_KEY, USUAL_MARGIN),
+    several_years, several_courses = (
+        len(set(each)) > 1 for each in zip(*((r.key.year, r.key.course) for r in refs), strict=True)
     )
+    every_year = (
+        paper is Paper.FULL and several_years and st.checkbox("Every year", **kept("every year", False))
+    )
+    each_course = several_courses and st.checkbox(
+        "A separate file for each course, to send to its lecturer", **kept("each course", False)
+    )
+
+    def make(kind: str) -> Download:
+        margin = screen.visit.kept.get(MARGIN_KEY, USUAL_MARGIN)
+        order = Order(
+            paper,
+            contents,
+            kind,
+            None if every_year else screen.chosen.year,
+            each_course,
+            screen.visit.hide_names,
+            margin,
+        )
+        return reporting.download(screen.desk, refs, screen.settings, order)
+
     with st.container(horizontal=True):
         download_button("Web page, for printing", partial(make, ".html"), key="web page")
         download_button("Excel workbook", partial(make, ".xlsx"), key="workbook")

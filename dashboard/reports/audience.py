@@ -1,6 +1,12 @@
-"""Whom a report is for, which decides what it may say of students."""
+"""Which paper a report is, and whom it is for, which decides what it may say of students."""
 
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
+
+
+class Paper(StrEnum):
+    FULL = "full"
+    BOARD = "board"
+    EXAMINER = "examiner"
 
 
 class Audience(Enum):

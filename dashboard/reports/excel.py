@@ -3,12 +3,14 @@
 import io
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
 from openpyxl.formatting.rule import ColorScaleRule
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.workbook.child import INVALID_TITLE_REGEX
 from openpyxl.worksheet.worksheet import Worksheet
 
 from dashboard.presentation.kit.listing import Listing, Value
@@ -23,6 +25,7 @@ _LEFT = Alignment("left", "top", wrap_text=True, indent=1)
 _RIGHT = Alignment("right", "top", wrap_text=True)
 _NARROWEST, _WIDEST, _WIDEST_HEADING = 11, 60, 18
 _SENTENCE_COLUMNS, _LINE_HEIGHT = 7, 15
+_LONGEST_NAME = 27  # Excel allows 31, which leaves room for a number.
 
 
 class _Page:
@@ -83,7 +86,9 @@ class _Page:
         if part.look is Look.SHADED:
             shading = ColorScaleRule("num", -1, "EBB27A", "num", 0, "FFFFFF", "num", 1, "7FB0D6")  # type: ignore[no-untyped-call]
             self.sheet.conditional_formatting.add(f"B{area}", shading)
-        if part.sheet is Sheet.STUDENTS and not self.sheet.auto_filter.ref:
+        if (
+            part.sheet is Sheet.STUDENTS or not isinstance(part.sheet, Sheet)
+        ) and not self.sheet.auto_filter.ref:
             self.sheet.auto_filter.ref = f"A{area}"
 
     def fit(self) -> None:
@@ -101,25 +106,42 @@ def write_workbook(report: Report) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     book.properties.creator = "MDDS Dashboard"
-    sections = [report.overview, *report.cohorts]
-    used = {Sheet.SUMMARY, *(part.sheet for section in sections for part in section.parts)}
-    pages = {name: _Page(book.create_sheet(name)) for name in Sheet if name in used}
+    sections = [*filter(None, [report.overview]), *report.cohorts]
+    used = dict.fromkeys([Sheet.SUMMARY, *(_place(part) for section in sections for part in section.parts)])
+    places = [
+        *(each for each in Sheet if each in used),
+        *(each for each in used if not isinstance(each, Sheet)),
+    ]
+    pages = {place: _Page(book.create_sheet(_sheet_name(place, book.sheetnames))) for place in places}
 
     summary = pages[Sheet.SUMMARY]
     summary.title(report.title, _TITLE)
     summary.sentences([*report.notices, *report.record])
     for section in sections:
-        if section is not report.overview:
-            summary.title(section.title)
-            summary.sentences([section.headline, " ".join(section.notes)])
+        summary.title(section.title)
+        summary.sentences([section.headline, " ".join(section.notes)])
         for part in section.parts:
-            pages[part.sheet].part(
-                part.title if section is report.overview else f"{section.title}: {part.title}", part
-            )
+            title = part.title if section is report.overview else f"{section.title}: {part.title}"
+            pages[_place(part)].part(title, part)
     summary.title("How to read this")
     summary.sentences(report.how_to_read)
 
     return _saved(book, pages.values())
+
+
+def _place(part: Part) -> str:
+    """A course that is called "Summary" still gets a sheet of its own."""
+    return part.sheet if isinstance(part.sheet, Sheet) else f" {part.sheet}"
+
+
+def _sheet_name(wanted: str, taken: Sequence[str]) -> str:
+    """As near to the name as Excel allows."""
+    name = (
+        ILLEGAL_CHARACTERS_RE.sub("", INVALID_TITLE_REGEX.sub("-", wanted))[:_LONGEST_NAME].strip(" '")
+        or "Course"
+    )
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(each for each in names if each.lower() not in {"history", *map(str.lower, taken)})
 
 
 def write_one_sheet(title: str, notes: Sequence[str], listing: Listing) -> bytes:

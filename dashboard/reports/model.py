@@ -13,6 +13,7 @@ class Sheet(StrEnum):
     STATISTICS = "Statistics"
     MATRICES = "Matrices"
     CLUSTERS = "Clusters"
+    CASES = "Cases"
     STUDENTS = "Students"
 
 
@@ -27,9 +28,10 @@ class Look(Enum):
 class Part:
     title: str
     listing: Listing
-    sheet: Sheet
+    sheet: str  # A `Sheet`, or the name of one of its own.
     sentence: str = ""
     look: Look = Look.PLAIN
+    is_printed: bool = True  # Otherwise it is in the workbook alone.
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Section:
 class Report:
     title: str
     notices: list[str]
-    overview: Section
+    overview: Section | None
     cohorts: list[Section]
     record: list[str]
     how_to_read: tuple[str, ...]

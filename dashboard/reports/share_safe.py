@@ -1,151 +1,134 @@
-"""The report for wider circulation. It is built from a short list of what is safe, not by striking out.
+"""The report for wider circulation, under HESA's rounding. It is built from a short list of what is safe.
 
-Degrees, clusters, groups, extremes and findings are left out: each gives away a count or a score.
+Degrees, groups, sections, extremes and findings are left out: each gives away a count or a score.
 """
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from dashboard.presentation.domination import explanation, headlines
 from dashboard.presentation.kit.listing import Column, Listing, square
-from dashboard.presentation.kit.rounding import Style, rounded
+from dashboard.presentation.kit.rounding import Style, as_share, rounded
 from dashboard.presentation.results import result_tables
 from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, where_results_come_from
+from dashboard.reports.docket import Docket
 from dashboard.reports.model import Look, Part, Section, Sheet
-from engine.domination.analysis import Analysis
-from engine.findings.summary import Summary
-from engine.model.binning import NO_SCORE
+from engine.domination.analysis import analyse
+from engine.model.cohort import CohortKey
 from engine.results.achieved_weight import achieved_weights
-from engine.results.disclosure import SMALLEST_SHOWN, must_hide
 from engine.results.mark_sheet import Source, mark_sheet
-from engine.results.statistics import Outcomes, Statistics, correlations, outcomes_of, summarise
+from engine.results.statistics import Outcomes, Statistics, correlations, summarise
 
-HIDDEN = "hidden"
+FEWEST_FOR_AN_AVERAGE, FEWEST_FOR_A_PERCENTAGE = 8, 22.5
 NOTICE = (
-    f"Share-safe: it lists no student, and hides counts from 1 to {SMALLEST_SHOWN - 1} and any figure from "
-    "which one could be worked out."
+    "Share-safe: it lists no student. Counts are rounded to the nearest 5, "
+    "so they may not add up, and percentages "
+    "are worked out from them. There is no percentage of under 23 students, and no average of 7 or fewer."
 )
 
 
-def overview(summaries: list[Summary]) -> Section:
-    shown = [each for each in summaries if each.students >= SMALLEST_SHOWN]
+def to_nearest_five(count: int) -> int:
+    return (count + 2) // 5 * 5
+
+
+def pass_rate(found: Outcomes) -> float | None:
+    if found.pass_rate is None or found.students < FEWEST_FOR_A_PERCENTAGE:
+        return None
+    return to_nearest_five(found.passed) / to_nearest_five(found.students)
+
+
+def _counts(heading: str, counts: Iterable[int]) -> Column:
+    return Column(heading, (to_nearest_five(int(each)) for each in counts), Style.COUNT)
+
+
+def opening(docket: Docket) -> Section:
+    shown = [
+        each for key in docket.subjects if (each := docket.summaries[key]).students >= FEWEST_FOR_AN_AVERAGE
+    ]
     listing = Listing(
         Column("Course", (each.course for each in shown)),
         Column("Year", (each.year for each in shown)),
-        Column("MDDS pick", (each.pick for each in shown)),
-        Column("Evidence", (headlines.evidence_in_brief(each.evidence) for each in shown)),
+        _counts("Students", (each.outcomes.students for each in shown)),
+        Column("Passed", (pass_rate(each.outcomes) for each in shown), Style.SHARE),
+        Column("Dominates clearly", (each.dominant or "Nothing" for each in shown)),
         Column("Sorts the students best", (headlines.lead_in_brief(each.lead) for each in shown)),
     )
-    return Section(
-        "Overview",
-        headlines.across_cohorts(summaries),
-        [],
-        [Part("Cohorts", listing, Sheet.SUMMARY)] if shown else [],
-    )
+    headline = headlines.across_cohorts([docket.summaries[key] for key in docket.subjects])
+    return Section("Overview", headline, [], [Part("Cohorts", listing, Sheet.SUMMARY)] if shown else [])
 
 
-def section(analysis: Analysis) -> Section:
-    cohort = analysis.cohort
-    if len(analysis.table) < SMALLEST_SHOWN:
+def section(docket: Docket, key: CohortKey) -> Section:
+    cohort, outcomes = docket.cohorts[key], docket.summaries[key].outcomes
+    analysis, sheet = analyse(cohort, docket.settings), mark_sheet(cohort, docket.settings.pass_mark)
+    if len(analysis.table) < FEWEST_FOR_AN_AVERAGE:
         return Section(cohort.title, "There are too few students for any figure to be shared.", [])
-    sheet = mark_sheet(cohort, analysis.settings.pass_mark)
-    components, total = summarise(sheet, analysis.settings)[:-1], outcomes_of(sheet)
-    parts = [Part("Results", _averages(components), Sheet.STATISTICS)]
+    components = summarise(sheet, docket.settings)[:-1]
+    parts = (
+        []
+        if sheet.source is Source.MEAN
+        else [Part("Outcomes", _outcomes(outcomes), Sheet.STATISTICS, where_results_come_from(sheet))]
+    )
+    parts.append(Part("Results", _averages(components), Sheet.STATISTICS))
     parts += [
-        Part("Students in each category", _counts(each), Sheet.STATISTICS, look=Look.CATEGORIES)
+        Part("Students in each category", _categories(each), Sheet.STATISTICS, look=Look.CATEGORIES)
         for each in result_tables.by_binning(components).values()
     ]
-    if _outcomes_are_safe(components, total):
-        counts = {"Passed": total.passed, "Failed": total.failed, "Incomplete": total.incomplete}
-        listing = Listing(Column("Outcome", counts), Column("Students", counts.values(), Style.COUNT))
-        parts.append(
-            Part(
-                "Outcomes",
-                listing,
-                Sheet.STATISTICS,
-                where_results_come_from(sheet),
-            )
-        )
     if len(components) > 1:
-        known = analysis.scores.known.astype(np.int64)
-        related = np.where(known.T @ known >= SMALLEST_SHOWN, correlations(analysis.scores.values), np.nan)
+        known = (analysis.scores.known & [_varies_enough(each) for each in components]).astype(np.int64)
+        related = np.where(
+            known.T @ known >= FEWEST_FOR_AN_AVERAGE, correlations(analysis.scores.values).round(2), np.nan
+        )
         parts.append(
             Part("Correlations", square("r", analysis.table.names, related), Sheet.MATRICES, look=Look.SHADED)
         )
-        if (weights := achieved_weights(cohort)) and weights.students >= SMALLEST_SHOWN:
-            parts.append(
-                Part(
-                    "Weight in the total",
-                    result_tables.weights(weights),
-                    Sheet.STATISTICS,
-                    ACHIEVED_WEIGHT,
-                    Look.BARS,
-                )
-            )
-    notes = [
-        f"The class list has {len(cohort.students):,} students.",
-        *explanation.who_took_part(analysis, with_counts=False),
-    ]
-    return Section(
-        cohort.title,
-        headlines.why_no_result(analysis) or headlines.headline_without_figures(analysis),
-        notes,
-        parts,
+        if (weights := achieved_weights(cohort)) and weights.students >= FEWEST_FOR_A_PERCENTAGE:
+            listing = result_tables.weights(replace(weights, achieved=weights.achieved.round(2)))
+            parts.append(Part("Weight in the total", listing, Sheet.STATISTICS, ACHIEVED_WEIGHT, Look.BARS))
+    rate = pass_rate(outcomes)
+    headline = f"About {to_nearest_five(outcomes.students):,} students took the course" + (
+        "." if rate is None else f", and {as_share(rate)} passed."
     )
+    notes = [] if headlines.why_no_result(analysis) else [headlines.headline_without_figures(analysis)]
+    return Section(
+        cohort.title, headline, [*notes, *explanation.who_took_part(analysis, with_counts=False)], parts
+    )
+
+
+def _outcomes(found: Outcomes) -> Listing:
+    counts = {"Passed": found.passed, "Failed": found.failed, "Incomplete": found.incomplete}
+    counts |= {f"Grade {name}": count for name, count in reversed(found.grades.items())}
+    return Listing(Column("Outcome", counts), _counts("Students", counts.values()))
 
 
 def _averages(components: list[Statistics]) -> Listing:
-    def column(heading: str, values: list[float]) -> Column:
-        return Column(
-            heading,
-            (
-                rounded(v, Style.AVERAGE) if _average_is_safe(s) else HIDDEN
-                for v, s in zip(values, components, strict=True)
-            ),
-            Style.AVERAGE,
+    """In whole points, since the decimals of a mean can give back how many scores it is of."""
+
+    def column(heading: str, values: Iterable[float]) -> Column:
+        shown = (
+            rounded(value, Style.COUNT)
+            if len(each.scores) >= FEWEST_FOR_AN_AVERAGE and _varies_enough(each)
+            else None
+            for value, each in zip(values, components, strict=True)
         )
+        return Column(heading, shown, Style.COUNT)
 
     return Listing(
         result_tables.names_of(components),
-        column("Mean", [each.mean for each in components]),
-        column("SD", [each.deviation for each in components]),
+        column("Mean (%)", (each.mean for each in components)),
+        column("SD", (each.deviation for each in components)),
     )
 
 
-def _average_is_safe(figures: Statistics) -> bool:
+def _varies_enough(figures: Statistics) -> bool:
     """Where marks take two or three values (0 or 100, say), the mean and SD give the count of each."""
-    counts = np.unique(figures.scores, return_counts=True)[1]
-    return len(figures.scores) >= SMALLEST_SHOWN and (
-        len(counts) > 3 or not must_hide(figures.per_category).any()
-    )
+    return len(np.unique(figures.scores)) > 3
 
 
-def _counts(components: list[Statistics]) -> Listing:
-    hidden = [must_hide(each.per_category) for each in components]
+def _categories(components: list[Statistics]) -> Listing:
+    labels = enumerate(components[0].binning.labels)
     return Listing(
         result_tables.names_of(components),
-        *(
-            Column(
-                label,
-                (
-                    HIDDEN if h[code] else int(s.per_category[code])
-                    for s, h in zip(components, hidden, strict=True)
-                ),
-                Style.COUNT,
-            )
-            for code, label in enumerate(components[0].binning.labels)
-        ),
-    )
-
-
-def _outcomes_are_safe(components: list[Statistics], total: Outcomes) -> bool:
-    """The incomplete are those with no score somewhere, and with one component the total is its score."""
-    outcomes = np.array([total.passed, total.failed, total.incomplete])
-    gives_away_absences = total.incomplete > 0 and any(
-        must_hide(each.per_category)[NO_SCORE] for each in components
-    )
-    return (
-        total.source is not Source.MEAN
-        and len(components) > 1
-        and not must_hide(outcomes).any()
-        and not gives_away_absences
+        *(_counts(label, (each.per_category[code] for each in components)) for code, label in labels),
     )

@@ -9,17 +9,23 @@ from engine.model.errors import InputError
 from engine.model.identity import name_key
 from engine.model.student import match_students
 from engine.model.years import year_key
+from engine.results.attempts import Result
+from engine.results.result_words import result_meant_by
 
 
-def result_columns(sheet: PlainSheet) -> list[str]:
-    """The columns that could hold a result, last first, since that is where a result usually stands."""
+def result_columns(sheet: PlainSheet, *, only_plain_results: bool = False) -> list[str]:
+    """The columns that could hold a result: those with words such as Pass or Fail first, from the right.
+
+    `only_plain_results` leaves out the others, which might hold names.
+    """
     taken = (*IDENTITY_ROLES, Role.COURSE, Role.YEAR)
-    return [
-        heading
-        for heading, column in zip(sheet.headings, sheet.grid.columns, strict=True)
-        if named_role(heading) not in taken
-        and 0 < len(column.distinct_texts(sheet.rows)) <= limits.CATEGORIES_IN_A_COLUMN
-    ][::-1]
+    plain, others = list[str](), list[str]()
+    for heading, column in reversed(list(zip(sheet.headings, sheet.grid.columns, strict=True))):
+        texts = column.distinct_texts(sheet.rows)
+        if named_role(heading) not in taken and 0 < len(texts) <= limits.CATEGORIES_IN_A_COLUMN:
+            is_plain = 2 * sum(result_meant_by(text) is not Result.UNKNOWN for text in texts) >= len(texts)
+            (plain if is_plain else others).append(heading)
+    return plain if only_plain_results else plain + others
 
 
 def results_for(cohort: Cohort, sheet: PlainSheet, column: str) -> list[str]:

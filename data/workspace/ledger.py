@@ -15,6 +15,7 @@ from engine.model.cohort import Cohort
 from engine.model.course import Course
 from engine.model.errors import InputError
 from engine.model.identity import CohortId, new_id
+from engine.model.note import Note
 from engine.model.settings import Settings
 
 Stored = TypeVar("Stored")
@@ -63,6 +64,7 @@ class Ledger:
         self.choices = Drawer[Choices](database, Store.CHOICES, *_as_json(Choices))
         self.preferences = Drawer[Preferences](database, Store.PREFERENCES, *_as_json(Preferences))
         self.scenarios = Drawer[Settings](database, Store.SCENARIOS, *_as_json(Settings))
+        self.notes = Drawer[Note](database, Store.NOTES, *_as_json(Note))
         self.events = Drawer[Event](database, Store.EVENTS, *_as_json(Event))
         self.secrets = Drawer[bytes](database, Store.SECRETS, bytes, bytes)
         self.contents = Drawer[bytes](database, Store.CONTENTS, bytes, bytes)
@@ -84,6 +86,9 @@ class Ledger:
     def remove_cohort(self, cohort: CohortId) -> None:
         self.entries.remove(cohort)
         self.contents.remove(cohort)
+        for key, note in self.notes.all().items():
+            if cohort in note.cohorts and not any(map(self.entries.get, note.cohorts)):
+                self.notes.remove(key)
 
     def forget_empty_courses(self) -> None:
         in_use = {entry.course_id for entry in self.entries.all().values()}

@@ -17,6 +17,7 @@ class Store(StrEnum):
     CHOICES = "choice"
     PREFERENCES = "preference"
     SCENARIOS = "scenario"
+    NOTES = "note"
     SECRETS = "secret"
     EVENTS = "event"
     CONTENTS = "content"

@@ -57,6 +57,8 @@ class Deed(StrEnum):
     CHOSE_SETTINGS = "chose settings"
     SAVED_SCENARIO = "saved scenario"
     DELETED_SCENARIO = "deleted scenario"
+    WROTE_NOTE = "wrote note"
+    REMOVED_NOTE = "removed note"
     RESTORED = "restored"
     UPGRADED = "upgraded"
     REPAIRED = "repaired"

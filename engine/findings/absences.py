@@ -1,19 +1,26 @@
-"""Many students have no score in a component."""
+"""Many students have no score. It is one finding for a cohort, at the component that most of them lack.
+
+`observed` is those students, and `reference` the class. `detail` is `LEFT` if most missed other work too.
+"""
 
 from collections.abc import Iterator
 
-from engine.domination.analysis import Analysis
+import numpy as np
+
+from engine.findings.inspection import Inspection
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
 
 ABSENT_SHARE = 0.25
+LEFT = "left"
 
 
-def many_absences(analysis: Analysis) -> Iterator[Observation]:
-    cohort = analysis.cohort
-    unexcused = cohort.unexcused.sum(axis=0)
-    for column in analysis.participation.columns:
-        absent, students = int(unexcused[column]), len(cohort.students)
-        if students >= FEWEST_SCORES and absent >= ABSENT_SHARE * students:
-            yield Observation(
-                FindingKind.ABSENCES, cohort.components[column].name, absent, students, absent / students
-            )
+def many_absences(seen: Inspection) -> Iterator[Observation]:
+    missed, students = seen.cohort.unexcused[:, seen.columns], len(seen.cohort.students)
+    if students < FEWEST_SCORES or missed.sum(axis=0).max(initial=0) < ABSENT_SHARE * students:
+        return
+    worst = int(missed.sum(axis=0).argmax())
+    absent = missed[missed[:, worst]]
+    detail = LEFT if np.median(absent.sum(axis=1)) > 1 else ""
+    yield Observation(
+        FindingKind.ABSENCES, seen.names[worst], len(absent), students, len(absent) / students, detail=detail
+    )

@@ -1,4 +1,4 @@
-"""Nearly everyone is in one category of a component."""
+"""Nearly everyone is in one category of a component: `observed` of `reference`, in the category `detail`."""
 
 from collections.abc import Iterator
 

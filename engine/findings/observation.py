@@ -1,25 +1,30 @@
 """What every kind of finding is made of. A finding must be large and, if statistical, not a fluke."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 FEWEST_SCORES = 15
+NOTABLE_POINTS = 7.0
 
 
 class FindingKind(StrEnum):
+    MARKER = "marker"
+    SHIFT = "shift"
+    SLIP = "slip"
+    UNRELATED = "unrelated"
+    OUTLIER = "outlier"
+    TOTAL = "total"
+    SEVERAL_FAILS = "several fails"
+    WEIGHT = "weight"
     CROWDED = "crowded"
     ABSENCES = "absences"
-    UNRELATED = "unrelated"
-    WEIGHT = "weight"
-    SHIFT = "shift"
 
 
 class Observation(NamedTuple):
-    """`observed` against `reference`: students out of all, two correlations, two weights or two means.
+    """What was `observed`, against a `reference`; each kind's module says what they and the `detail` are.
 
     `size` is 0 when it is too small to matter and otherwise up to 1. `p_value` is None for a plain count.
-    `detail` is the crowded category, or the earlier year.
+    It names no student.
     """
 
     kind: FindingKind
@@ -29,10 +34,3 @@ class Observation(NamedTuple):
     size: float
     p_value: float | None = None
     detail: str = ""
-
-
-@dataclass(frozen=True)
-class Finding:
-    course: str
-    year: str
-    observation: Observation

@@ -1,51 +1,91 @@
-"""A component's mean has moved since the year before."""
+"""A component has moved since earlier years, beyond what the same students' other work did.
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+`observed` is that move in points, `reference` the plain change in its mean, and `detail` the earlier years.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtr
 
-from engine.domination.analysis import Analysis
-from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
+from engine.findings.inspection import Inspection
+from engine.findings.observation import FEWEST_SCORES, NOTABLE_POINTS, FindingKind, Observation
 from engine.model.identity import name_key
-from engine.model.participation import counted_scores
+from engine.numeric.arrays import known_mean, ratio
+from engine.results.scaling import Rescored
 
-SHIFT_IN_POINTS = 5.0
-
-
-SHIFT_IN_DEVIATIONS = 0.5
-
-
-class Moments(NamedTuple):
-    students: int
-    mean: float
-    variance: float
+YEARS_COMPARED = 3
+_APART_FROM_EVERY_YEAR = 4.0
 
 
-def moments(analysis: Analysis) -> dict[str, Moments]:
-    """Of each component, over the whole class list, as the statistics are."""
-    scores = counted_scores(analysis.cohort, analysis.settings)[:, analysis.participation.columns]
-    known = (column[~np.isnan(column)] for column in scores.T)
-    return {
-        name: Moments(len(scores), float(scores.mean()), float(scores.var(ddof=1)))
-        for name, scores in zip(analysis.table.names, known, strict=True)
-        if len(scores) > 1
-    }
+@dataclass(frozen=True)
+class Levels:
+    """A year's components. `gaps[i][j]` is the mean of i less j, over the students who have both.
+
+    `errors` are the squared standard errors of each one's gap from the rest.
+    """
+
+    year: str
+    names: tuple[str, ...]
+    means: tuple[float, ...]
+    gaps: tuple[tuple[float, ...], ...]
+    errors: tuple[float, ...]
 
 
-def shifts(now: Mapping[str, Moments], before: Mapping[str, Moments], *, year: str) -> Iterator[Observation]:
-    """Welch's t-test on each component that the two years share."""
-    earlier = {name_key(name): figures for name, figures in before.items()}
-    for name, new in now.items():
-        old = earlier.get(name_key(name))
-        if old is None or min(old.students, new.students) < FEWEST_SCORES:
+def levels_of(seen: Inspection) -> Levels:
+    scores = seen.scores
+    known, filled = scores.known.astype(np.float64), np.nan_to_num(scores.values)
+    sums, pairs = filled.T @ known, known.T @ known
+    gaps = ratio(sums - sums.T, np.where(pairs >= FEWEST_SCORES, pairs, 0))
+    apart = scores.centred - scores.rest
+    errors = ratio(
+        known_mean((apart - known_mean(apart, axis=0)) ** 2, axis=0), (~np.isnan(apart)).sum(axis=0)
+    )
+    means = known_mean(scores.values, axis=0)
+    return Levels(
+        seen.cohort.year,
+        seen.names,
+        tuple(means.tolist()),
+        tuple(map(tuple, gaps.tolist())),
+        tuple(errors.tolist()),
+    )
+
+
+def _moves(now: Levels, before: Levels) -> Iterator[tuple[int, tuple[float, float, float]]]:
+    """For each shared component: its move against the others, that of its mean, and the earlier error."""
+    earlier = {name_key(name): place for place, name in enumerate(before.names)}
+    shared = {new: earlier[key] for new, key in enumerate(map(name_key, now.names)) if key in earlier}
+    for new, old in shared.items():
+        moves = [now.gaps[new][a] - before.gaps[old][b] for a, b in shared.items() if a != new]
+        if moves := [each for each in moves if not np.isnan(each)]:
+            yield new, (float(np.median(moves)), now.means[new] - before.means[old], before.errors[old])
+
+
+def shifts(now: Levels, earlier: Sequence[Levels]) -> Iterator[Observation]:
+    """A move must set it apart from every earlier year, so that going back to normal is none."""
+    years = {each.year: dict(_moves(now, each)) for each in earlier[-YEARS_COMPARED:]}
+    found = []
+    for place, name in enumerate(now.names):
+        if not (own := {year: moves[place] for year, moves in years.items() if place in moves}):
             continue
-        a, b = new.variance / new.students + 1e-12, old.variance / old.students + 1e-12
-        freedom = (a + b) ** 2 / (a**2 / (new.students - 1) + b**2 / (old.students - 1))
-        gap = abs(new.mean - old.mean)
-        large = gap >= max(SHIFT_IN_POINTS, SHIFT_IN_DEVIATIONS * ((new.variance + old.variance) / 2) ** 0.5)
-        p = 2 * float(stdtr(freedom, -gap / (a + b) ** 0.5))
-        yield Observation(
-            FindingKind.SHIFT, name, new.mean, old.mean, min(gap / 30, 1) if large else 0, p, year
+        moves, changes, errors = np.array(list(own.values())).T
+        move, change = float(moves.mean()), float(changes.mean())
+        # Its own mean must have moved too, or it is the other work that did.
+        is_large = (
+            abs(move) >= NOTABLE_POINTS
+            and (np.sign(move) * np.append(moves, change)).min() >= _APART_FROM_EVERY_YEAR
         )
+        p = 2 * float(ndtr(-abs(move) / np.sqrt(now.errors[place] + errors.mean() / len(own) + 1e-12)))
+        span = " to ".join(dict.fromkeys([next(iter(own)), next(reversed(own))]))
+        found.append(
+            Observation(
+                FindingKind.SHIFT, name, move, change, min(abs(move) / 30, 1) if is_large else 0, p, span
+            )
+        )
+    plainest = max(found, key=lambda each: (round(each.size, 6), abs(each.reference)), default=None)
+    yield from (each if each is plainest else each._replace(size=0) for each in found)
+
+
+def remedy(seen: Inspection, found: Observation) -> Rescored:
+    return seen.with_points_added(found.component, -round(found.observed))

@@ -8,20 +8,14 @@ from engine.domination.analysis import Analysis
 from engine.domination.evidence import Evidence, Strength
 from engine.domination.lead import Lead, lead_of
 from engine.domination.separation import Separation, across_years
-from engine.findings.absences import many_absences
-from engine.findings.crowded import crowded_categories
-from engine.findings.observation import Observation
-from engine.findings.shift import Moments, moments
-from engine.findings.unrelated import unrelated_components
-from engine.findings.weight import unexpected_weights
+from engine.findings.observing import Observed, observe
 from engine.model.cohort import CohortKey, cohort_key
+from engine.model.participation import counted_scores
 from engine.model.years import year_order
+from engine.numeric.arrays import known_mean
 from engine.results.achieved_weight import Heavy, achieved_weights
 from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import Outcomes, outcomes_of
-
-# To add a kind of finding, add it here. All that is tested is kept, since false-discovery control counts it.
-OBSERVERS = (crowded_categories, many_absences, unrelated_components)
 
 
 @dataclass(frozen=True)
@@ -40,8 +34,8 @@ class Summary:
     lead: Lead
     heaviest: tuple[Heavy, ...]
     outcomes: Outcomes
-    moments: dict[str, Moments]
-    observations: tuple[Observation, ...]
+    means: dict[str, float]
+    observed: Observed
 
     @property
     def key(self) -> CohortKey:
@@ -58,7 +52,7 @@ class Summary:
 
 def summary_of(analysis: Analysis) -> Summary:
     cohort, pick, weights = analysis.cohort, analysis.mdds.pick, achieved_weights(analysis.cohort)
-    observations = [each for observer in OBSERVERS for each in observer(analysis)]
+    means = known_mean(counted_scores(cohort, analysis.settings)[:, analysis.participation.columns], axis=0)
     return Summary(
         course=cohort.course,
         year=cohort.year,
@@ -72,8 +66,8 @@ def summary_of(analysis: Analysis) -> Summary:
         lead=analysis.lead,
         heaviest=weights.heaviest if weights else (),
         outcomes=outcomes_of(mark_sheet(cohort, analysis.settings.pass_mark)),
-        moments=moments(analysis),
-        observations=(*observations, *unexpected_weights(weights)),
+        means=dict(zip(analysis.table.names, means.tolist(), strict=True)),
+        observed=observe(analysis, weights),
     )
 
 

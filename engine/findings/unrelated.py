@@ -1,24 +1,23 @@
-"""A component does not go with the others."""
+"""A component does not go with the others. `observed` is its correlation, and `reference` their median."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import ndtr
 
-from engine.domination.analysis import Analysis
-from engine.domination.scores import Scores
+from engine.findings.inspection import Inspection
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
+from engine.model.cohort import Absence
 from engine.numeric.arrays import correlation
+from engine.results.scaling import Rescored
 
 UNRELATED_BELOW = 0.2
-
-
 RELATED_FROM = 0.4
 
 
-def unrelated_components(analysis: Analysis) -> Iterator[Observation]:
+def unrelated_components(seen: Inspection) -> Iterator[Observation]:
     """Components that follow the rest far less than the other components do (Fisher's z, one-sided)."""
-    scores: Scores = analysis.scores
+    scores = seen.scores
     paired = (scores.known & ~np.isnan(scores.rest)).sum(axis=0)
     related = {
         component: r
@@ -34,4 +33,10 @@ def unrelated_components(analysis: Analysis) -> Iterator[Observation]:
         error = np.sqrt((1 + 1 / (len(related) - 1)) / (paired[component] - 3))
         size = min(usual - r, 1) if r < UNRELATED_BELOW and usual >= RELATED_FROM else 0
         p = float(ndtr((z_own - z_usual) / error))
-        yield Observation(FindingKind.UNRELATED, analysis.table.names[component], r, usual, size, p)
+        yield Observation(FindingKind.UNRELATED, seen.names[component], r, usual, size, p)
+
+
+def remedy(seen: Inspection, found: Observation) -> Rescored:
+    """The results without the component, as if everyone were excused from it."""
+    students = len(seen.cohort.students)
+    return seen.with_scores(found.component, np.full(students, np.nan), np.full(students, Absence.EXCUSED))

@@ -1,4 +1,4 @@
-"""A component's achieved weight is far from the stated one."""
+"""A component's achieved weight, `observed`, is far from the stated one, `reference`."""
 
 from collections.abc import Iterator
 

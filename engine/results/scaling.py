@@ -12,7 +12,7 @@ from engine.model.errors import InputError
 from engine.model.records import RecordKind
 from engine.model.rules import Rules
 from engine.model.student import CohortRows
-from engine.numeric.arrays import Floats
+from engine.numeric.arrays import Floats, Ints
 from engine.results.attempts import columns_of
 from engine.results.mark_sheet import MarkSheet, mark_sheet
 
@@ -85,13 +85,16 @@ Scaling = Add | Multiply | Match | Piecewise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Scaled:
-    """The results under the same rules, `before` and `after` the component in `column` is scaled."""
+class Rescored:
+    """The results under the same rules, `before` and `after` the component in `column` gets other scores."""
 
-    scaling: Scaling
     column: int
     before: MarkSheet
     after: MarkSheet
+
+    @property
+    def changed_results(self) -> CohortRows:
+        return CohortRows(np.flatnonzero(self.before.results != self.after.results))
 
     @property
     def changed(self) -> CohortRows:
@@ -100,17 +103,20 @@ class Scaled:
         return CohortRows(np.flatnonzero(other_grade | (self.before.results != self.after.results)))
 
 
+def rescore(
+    cohort: Cohort, column: int, scores: Floats, absences: Ints, rules: Rules | None, usual_pass_mark: float
+) -> Rescored:
+    """`scores` and `absences` take the place of all the cohort's."""
+    # The file's own totals say nothing of other scores.
+    plain = replace(cohort, rules=rules, records=tuple(cohort.records_of(RecordKind.RESIT, RecordKind.BONUS)))
+    other = replace(plain, scores=scores.round(10), absences=absences)
+    return Rescored(column, mark_sheet(plain, usual_pass_mark), mark_sheet(other, usual_pass_mark))
+
+
 def scale(
     cohort: Cohort, component: str, scaling: Scaling, rules: Rules | None, usual_pass_mark: float
-) -> Scaled:
+) -> Rescored:
     """Scores are held to 0 and 100, though extra credit is not taken away. Resit marks are not scaled."""
     (column,), scores = columns_of(cohort, [component]), cohort.scores.copy()
-    scores[:, column] = np.clip(scaling(scores[:, column]), 0, np.fmax(scores[:, column], 100)).round(10)
-    # The file's own totals say nothing of the scaled scores.
-    plain = replace(cohort, rules=rules, records=tuple(cohort.records_of(RecordKind.RESIT, RecordKind.BONUS)))
-    return Scaled(
-        scaling,
-        column,
-        mark_sheet(plain, usual_pass_mark),
-        mark_sheet(replace(plain, scores=scores), usual_pass_mark),
-    )
+    scores[:, column] = np.clip(scaling(scores[:, column]), 0, np.fmax(scores[:, column], 100))
+    return rescore(cohort, column, scores, cohort.absences, rules, usual_pass_mark)

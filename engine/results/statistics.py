@@ -88,10 +88,19 @@ def _describe(
 
 
 def rows_by_section(cohort: Cohort) -> dict[str, CohortRows]:
-    """The students of each section, in the order 1, 2, 10; empty unless there are at least two sections."""
-    sections = cohort.students.sections
-    spellings = {name_key(name): name for name in reversed(sections)}
-    keys = np.array([name_key(name) for name in sections], dtype=object)
+    return _rows_by(cohort.students.sections)
+
+
+def rows_by_marker(cohort: Cohort) -> dict[str, CohortRows]:
+    return _rows_by(cohort.students.markers)
+
+
+def _rows_by(groups: tuple[str, ...]) -> dict[str, CohortRows]:
+    """The students of each group, in the order 1, 2, 10; empty unless there are at least two groups."""
+    if len(set(groups)) < 2:
+        return {}
+    spellings = {name_key(name): name for name in reversed(groups)}
+    keys = np.array([name_key(name) for name in groups], dtype=object)
     found = {
         spellings[key]: CohortRows(np.flatnonzero(keys == key))
         for key in sorted(spellings, key=natural_order)

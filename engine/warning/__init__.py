@@ -1,1 +1,1 @@
-"""Early warning: foretelling from a finished year who will struggle."""
+"""Early warning: predicting from a finished year who will struggle."""

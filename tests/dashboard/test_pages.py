@@ -26,7 +26,7 @@ AWKWARD = {
         RNG.uniform(0, 115, (40, 4)), names=["Student", "Cluster", "1", "Total (unofficial)"]
     ),
 }
-TABS = {Page.COURSE: list(CourseTab), Page.STUDENTS: range(3), Page.WHAT_IF: range(2)}
+TABS = {Page.COURSE: list(CourseTab), Page.STUDENTS: range(4), Page.WHAT_IF: range(2)}
 
 
 def script():

@@ -13,8 +13,9 @@ import pytest
 from dashboard import __version__
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.rounding import Style
-from dashboard.reports.audience import Audience
+from dashboard.reports.audience import Audience, Paper
 from dashboard.reports.content import build_report
+from dashboard.reports.docket import docket_of
 from engine.model.settings import Settings
 from tests.helpers import NAN, make_cohort
 
@@ -76,41 +77,54 @@ def test_a_report_never_overwrites_the_file_it_reads(mdds):
     assert Path("r.xlsx").read_bytes() == before
 
 
-def safe_section(scores):
-    (section,) = build_report([make_cohort(scores)], Settings(), Audience.SHARE_SAFE, synthetic=False).cohorts
+def safe_section(scores, **details):
+    docket = docket_of([make_cohort(scores, **details)], Settings(), Audience.SHARE_SAFE)
+    (section,) = build_report(docket, Paper.FULL, synthetic=False).cohorts
     return section, {part.title: list(part.listing.rows()) for part in section.parts}
 
 
-def test_share_safe_hides_a_small_count_and_one_more_beside_it():
-    first = np.repeat([10, 50, 70, 90], [3, 12, 25, 20]) + np.arange(60) % 5
-    section, tables = safe_section(np.column_stack([first, np.repeat([65, 85], 30)]))
-    assert tables["Students in each category"] == [
-        ("A", 0, "hidden", 0, "hidden", 25, 20),
-        ("B", 0, 0, 0, 0, 30, 30),
-    ]
-    assert "Outcomes" not in tables  # Three failed.
-    assert "degree" not in section.headline
+def test_share_safe_rounds_counts_to_five_and_works_the_pass_rate_out_from_those():
+    first = np.repeat([10, 55, 70, 90], [3, 12, 27, 21]) + np.arange(63) % 5
+    section, tables = safe_section(np.column_stack([first, first]), weights=[50, 50])
+    assert tables["Students in each category"][0] == ("A", 0, 5, 0, 10, 25, 20)
+    assert tables["Outcomes"] == [("Passed", 60), ("Failed", 5), ("Incomplete", 0)]
+    assert section.headline == "About 65 students took the course, and 92% passed."  # Truly 60 of 63, or 95%.
+
+
+@pytest.mark.parametrize(
+    ("students", "ending"), [(22, "About 20 students took the course."), (23, "100% passed.")]
+)
+def test_share_safe_gives_no_percentage_of_under_23(students, ending):
+    section, _ = safe_section([[60 + n, 70] for n in range(students)], weights=[50, 50])
+    assert section.headline.endswith(ending)
 
 
 def test_share_safe_hides_a_mean_that_would_give_a_count_away():
     _, tables = safe_section(np.column_stack([np.repeat([0, 100], [2, 38]), np.linspace(41, 80, 40)]))
-    assert [row[1] for row in tables["Results"]] == ["hidden", 60.5]
+    assert [row[1] for row in tables["Results"]] == [None, 61]
 
 
-def test_share_safe_says_nothing_of_a_cohort_under_ten():
-    section, tables = safe_section([[70, 80], [50, 90]] * 4)
+def test_share_safe_says_nothing_of_a_cohort_of_seven():
+    section, tables = safe_section([[70, 80], [50, 90]] * 3 + [[60, 60]])
     assert (tables, section.notes) == ({}, [])
 
 
-def test_share_safe_reports_of_the_sample_hold_no_student_and_no_small_count(mdds):
+def test_share_safe_reports_of_the_sample_hold_no_student_and_no_exact_count(mdds):
     for name in ("r.xlsx", "r.html"):
         assert mdds("report", "--share-safe", "--out", name).status == 0
-    book = cells("r.xlsx")
-    counts = [cell.value for cell in book if cell.number_format == "#,##0" and cell.data_type == "n"]
+    book, counts, is_counts = cells("r.xlsx"), [], False
+    for cell in book:
+        is_counts = (
+            not str(cell.value).endswith(": Results")
+            if cell.font.b and cell.column == 1 and not cell.fill.fill_type
+            else is_counts
+        )
+        if is_counts and cell.number_format == "#,##0" and cell.data_type == "n":
+            counts.append(cell.value)
     assert len(counts) > 100
-    assert not [count for count in counts if 0 < count < 10]
+    assert not [count for count in counts if count % 5]
     text = Path("r.html").read_text(encoding="utf-8") + " ".join(str(cell.value) for cell in book)
-    assert not re.search(r"S\d{4}|\b[1-9] (students?|with)\b|\d+ of \d+ students", text)
+    assert not re.search(r"S\d{4}|\b[1-46-9] (students?|with)\b|\d+ of \d+ students", text)
 
 
 def test_in_a_half_finished_year_nobody_has_passed_or_failed(mdds):

@@ -8,9 +8,12 @@ Around their mean of 59 the totals' squares add up to 2,041.28, of which Lab's p
 Each category of Exam lies inside one of Lab's, and none of Lab's inside one of Exam's.
 """
 
+import io
 import re
+from dataclasses import replace
 
 import numpy as np
+import openpyxl
 import pytest
 
 from dashboard.presentation.domination import (
@@ -25,17 +28,25 @@ from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.grouping import by_component
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.rounding import Style, as_average, as_degree, as_mark, as_p_value, as_share
-from dashboard.presentation.results import mark_sheet_tables, result_figures, result_sentences, result_tables
+from dashboard.presentation.results import (
+    mark_sheet_tables,
+    result_figures,
+    result_sentences,
+    result_tables,
+    rule_sentences,
+)
 from dashboard.presentation.results.course_rows import course_row
-from dashboard.presentation.results.finding_sentences import finding
+from dashboard.presentation.warning import warning_sentences
+from dashboard.reports.excel import write_one_sheet
 from engine.domination.analysis import analyse
 from engine.domination.near_misses import near_misses
-from engine.findings.agenda import findings_across
 from engine.findings.summary import summary_of
+from engine.model.rules import Group, Rules
 from engine.model.settings import Settings
 from engine.results.achieved_weight import achieved_weights
 from engine.results.mark_sheet import find_borderlines, mark_sheet
 from engine.results.statistics import outcomes_of, summarise
+from engine.warning.risk import Accuracy
 from tests.helpers import ROOT, analysis_of, make_cohort, marks, sample
 
 SCORES = list(zip([50] * 4 + [70] * 4, [10, 30, 48, 52, 70, 70, 90, 90], strict=True))
@@ -66,6 +77,7 @@ def test_each_components_figures():
         ["Exam", "57.5", "10", "61.0", "90", "63%"],
         ["Total", "59.0", "34", "60.4", "78", "63%"],
     ]
+    assert rows[0]["SD"] == "10.7"  # The root of 800 / 7.
     (boxes,) = result_figures.distributions(each, ["Lab", "Exam", "Total"], 50).data
     assert (list(boxes.q1), list(boxes.q3)) == (pytest.approx([50, 43.5, 47.4]), pytest.approx([70, 75, 72]))
 
@@ -93,15 +105,6 @@ def test_the_years():
     assert [(row["Year"], row["Passed"]) for row in as_dicts(result_tables.results_by_year(years))] == [
         ("2023", "88%"),
         ("2024", "63%"),
-    ]
-
-
-@pytest.mark.parametrize(("shift", "words"), [(-20, "fell to 40%"), (20, "rose to 80%")])
-def test_a_shift_says_which_way_it_went(shift, words):
-    scores = np.tile([[45, 48], [55, 57], [65, 62], [75, 73]], (25, 1))
-    years = [analysis_of(scores, year="2023"), analysis_of(scores + np.array([shift, 0]), year="2024")]
-    assert [finding(each.observation) for each in findings_across(map(summary_of, years))] == [
-        f"The mean of A {words}, from 60% in 2023."
     ]
 
 
@@ -241,3 +244,63 @@ def test_a_download_holds_what_is_shown():
 def test_no_number_is_rounded_outside_the_one_rule():
     sources = {path.name: path.read_text("utf-8") for path in (ROOT / "dashboard").rglob("*.py")}
     assert [name for name, text in sources.items() if re.search(r":,?\.\d+[f%]\}", text)] == []
+
+
+def test_the_bars_of_a_rows_grades():
+    graded = summary_of(
+        analyse(
+            replace(
+                COHORT,
+                rules=Rules(
+                    grades={"A": 75, "P": 50, "F": 0}, group=(Group(("Lab",), 60), Group(("Exam",), 40))
+                ),
+            ),
+            Settings(),
+        )
+    )
+    bars = course_row([graded], graded, "2024").grades
+    assert [(bar.title, bar.height) for bar in bars] == [("F: 3", 1), ("P: 3", 1), ("A: 2", 2 / 3)]
+
+
+def test_rules_in_words():
+    rules = Rules(group=(Group(("Q1", "Q2", "Q3"), 1, "Quizzes", drop_lowest=1), Group(("Exam",), 3)))
+    assert rule_sentences.weighting(rules) == "Quizzes 25% (best 2 of 3), Exam 75%"
+
+
+@pytest.mark.parametrize(
+    ("r", "words"),
+    [(0.8, "closely related (r = 0.80)"), (-0.5, "moderately related, in opposite directions (r = -0.50)")],
+)
+def test_a_relationship(r, words):
+    assert result_sentences.relationship("Lab", "Exam", r) == f"Lab and Exam are {words}."
+
+
+def test_a_weak_pick_is_called_weak_in_a_table():
+    (row,) = as_dicts(domination_tables.overview([summary_of(ANALYSIS)], [None]))
+    assert (row["Passed"], row["MDDS"], row["Evidence"]) == (
+        "63%",
+        "Lab, 1.00",
+        "Weak: too few students to tell",
+    )
+
+
+def test_early_warnings_accuracy():
+    assert warning_sentences.verdict(Accuracy(0.4, 0.7, 0.8, 0.1, True, "2024")) == (
+        "Tried on 2024, this finds 70% of those who struggled. Of those it flags, "
+        "40% did struggle, against 10% of the class."
+    )
+
+
+def test_an_interval_of_separation_is_near_fishers():
+    rng = np.random.default_rng(0)
+    found = analysis_of(
+        np.clip(50 + rng.normal(0, 8, (2000, 1)) + rng.normal(0, 12, (2000, 3)), 0, 100)
+    ).separation
+    low, high = np.arctanh(found.interval(0))
+    assert high - low == pytest.approx(2 * 1.96 / 1997**0.5, rel=0.12)
+
+
+def test_a_workbook_shows_a_share_as_a_percentage():
+    listing = Listing(Column("Passed", [5 / 8], Style.SHARE))
+    cell = openpyxl.load_workbook(io.BytesIO(write_one_sheet("Maths", [], listing))).active["A3"]
+    assert (cell.value, cell.number_format) == (0.625, "0%")

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from benchmarks.quality import departments_findings, false_alarms, verdicts
+from benchmarks.departments import found_and_false
+from benchmarks.quality import false_alarms, verdicts
 from benchmarks.simulation import as_cohort, simulate_scores
 from engine.domination.analysis import analyse
-from engine.findings.agenda import findings_across
+from engine.findings.agenda import Finding, findings_in
 from engine.findings.observation import FindingKind
-from engine.findings.summary import summary_of
 from engine.groups.associations import find_associations
 from engine.model.settings import Settings
 from tests.helpers import NAN, analysis_of
@@ -39,10 +39,10 @@ def test_among_equal_components_a_lone_leader_is_rare(students, years):
     assert found["level"] >= 0.83
 
 
-def test_departments_with_nothing_wrong_have_next_to_nothing_worth_a_look():
-    counts = departments_findings(departments=10)
-    assert np.mean(counts) <= 0.5
-    assert max(counts) <= 2
+def test_planted_problems_are_found_among_sections_and_years_of_unequal_ability():
+    found, false = found_and_false(departments=6, planted=8)
+    assert np.mean(list(found.values())) >= 0.85
+    assert false <= 1.5
 
 
 def test_planted_problems_are_found_and_nothing_else():
@@ -67,8 +67,10 @@ def test_planted_problems_are_found_and_nothing_else():
         analysis_of(narrow, course="Weighted", weights=[15, 15, 15, 15, 40]),
         *(analysis_of(healthy(), course=f"Fine {n}") for n in range(20)),
     ]
-    found = findings_across(map(summary_of, analyses))
-    assert {(each.course, each.observation.kind, each.observation.component) for each in found} == {
+    found = [
+        each for each in findings_in([a.cohort for a in analyses], Settings()) if isinstance(each, Finding)
+    ]
+    assert {(each.seen.cohort.course, each.kind, each.observation.component) for each in found} == {
         ("Crowded", FindingKind.CROWDED, "A"),
         ("Absent", FindingKind.ABSENCES, "B"),
         ("Unrelated", FindingKind.UNRELATED, "C"),

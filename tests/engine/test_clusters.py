@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dashboard.presentation.groups.grouping import by_component, by_rules
 from engine.domination.analysis import SplitReason, analyse
 from engine.domination.scenario import SHIFTS, robustness, who_moves
-from engine.findings.single_scores import just_under_a_cut, surprising_scores
+from engine.findings.near_cuts import just_under_a_cut
 from engine.groups.student_map import map_students
 from engine.model.binning import Binning
 from engine.model.settings import Settings
@@ -76,15 +76,6 @@ def test_beside_a_weak_pick_they_open_on_the_highest_separation(course):
     scores = analysis.cohort.scores.tolist()
     assert analysis.split_on == max(range(len(scores[0])), key=lambda each: separation(scores, each))
     assert analysis.reason_to_split_on(analysis.split_on) is SplitReason.HIGHEST_SEPARATION
-
-
-def test_a_mistyped_score_is_found_and_nothing_else():
-    rng = np.random.default_rng(0)
-    scores = np.clip(rng.normal(65, 10, (60, 1)) + rng.normal(0, 4, (60, 5)), 0, 100)
-    scores[7] = [82, 85, 8.4, 80, 86]
-    (found,) = surprising_scores(analysis_of(scores))
-    assert (found.row, found.component, found.score) == (7, 2, 8.4)
-    assert found.reference == pytest.approx(83, abs=5)
 
 
 def test_just_under_a_cut():

@@ -1,19 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from benchmarks.quality import compare_file, oulad_aucs
+from benchmarks.quality import compare_file
 from engine.groups.associations import find_associations
 from engine.groups.classification import classify_by_clustering
 from engine.groups.clusterers import CLUSTERERS, cluster, suggest_groups
 from engine.groups.clustering import Clustering, Condition
 from engine.groups.quality import match_with_classes
-from engine.model.errors import InputError
-from engine.warning.decision_tree import CRITERIA, learn_warning
-from engine.warning.outcomes import component_outcome, result_as_outcome, result_outcome
-from tests.helpers import NAN, analysis_of, make_cohort, make_table, shared
+from tests.helpers import analysis_of, make_table, shared
 
 TRUTH = np.repeat([2, 0, 1], 20)
 THREE_GROUPS = np.array([10, 50, 90])[TRUTH, None] + np.random.default_rng(0).uniform(-5, 5, (60, 4))
@@ -73,54 +68,3 @@ def test_a_second_condition_must_earn_its_place():
     rules = find_associations(make_table(np.column_stack([a, b, a ^ b, noise])))
     assert len(rules) == 12  # Any two of the first three columns, in four combinations, settle the third.
     assert all({each.component for each in (*rule.given, rule.then)} == {0, 1, 2} for rule in rules)
-
-
-def finished_year():
-    """Those under 40 in A, or absent from it, fail the exam C. B is noise."""
-    first = np.tile([NAN, 20, 35, 45, 60, 70, 80, 90], 15)
-    return analysis_of(np.column_stack([first, np.arange(120) % 7 * 10, np.where(first >= 40, 70, 30)]))
-
-
-@pytest.mark.parametrize("criterion", CRITERIA)
-def test_last_years_tree_flags_this_years_students(criterion):
-    past = finished_year()
-    warning = learn_warning(past.cohort, ["A", "B"], component_outcome(past, "C"), criterion=criterion)
-    assert (warning.precision, warning.recall, warning.auc, warning.beats_a_guess) == (1, 1, 1, True)
-    (flagged,) = [leaf for leaf in warning.leaves if leaf.flagged]
-    assert (flagged.node.students, flagged.node.struggled) == (45, 45)
-    this_year = make_cohort([[50, 90], [50, NAN], [50, 39], [50, 41]], names=["B", "a"])
-    assert flagged.members(this_year).tolist() == [1, 2]
-
-
-def test_noise_is_seldom_said_to_beat_a_guess():
-    rng = np.random.default_rng(0)
-    analyses = (analysis_of(rng.uniform(0, 100, (80, 3))) for _ in range(60))
-    warnings = [
-        learn_warning(a.cohort, ["A", "B"], component_outcome(a, "C"), criterion="gini") for a in analyses
-    ]
-    assert sum(each.beats_a_guess for each in warnings) <= 4
-    assert not any(leaf.flagged for each in warnings if not each.beats_a_guess for leaf in each.leaves)
-
-
-def test_the_outcome_never_leaks_into_the_inputs():
-    past = finished_year()
-    twin = replace(past.cohort, scores=past.cohort.scores[:, [0, 2, 2]])
-    for cohort, inputs, outcome in [
-        (past.cohort, ["A", "C"], component_outcome(past, "C")),
-        (past.cohort, ["A", "B", "C"], result_as_outcome(past)),
-        (twin, ["B"], component_outcome(past, "C")),
-    ]:
-        with pytest.raises(InputError, match="already hold the outcome"):
-            learn_warning(cohort, inputs, outcome, criterion="entropy")
-
-
-def test_a_small_cohort_is_said_to_be_so():
-    outcome = result_outcome(["Fail"] * 3 + ["Pass"] * 40 + [""], ["Fail"])
-    with pytest.raises(InputError, match="3 students struggled and 40 did not"):
-        learn_warning(make_cohort(np.full((44, 1), 50)), ["A"], outcome, criterion="gini")
-
-
-def test_early_warning_on_oulad():
-    aucs = oulad_aucs(shared("data/grades"), "entropy")
-    assert len(aucs) == 22
-    assert np.mean(aucs) >= 0.78

@@ -1,6 +1,5 @@
 import csv
 import statistics
-from itertools import product
 
 import numpy as np
 import pytest
@@ -9,11 +8,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from engine.domination.analysis import analyse
-from engine.findings.shift import moments, shifts
+from engine.findings.summary import summary_of
 from engine.model.settings import Missing, Settings
 from engine.numeric.false_discovery import benjamini_hochberg
 from engine.results.achieved_weight import achieved_weights
-from engine.results.disclosure import must_hide
 from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import correlations, rows_by_section, summarise
 from tests.helpers import FIXTURES, NAN, analysis_of, make_cohort, read_path
@@ -49,7 +47,7 @@ def test_sections_are_one_whatever_their_case_and_sort_by_number():
 @pytest.mark.parametrize("missing", Missing)
 def test_years_and_results_give_the_same_means(missing):
     (cohort,), settings = read_path(FIXTURES / "algebra.csv").cohorts, Settings(missing=missing)
-    by_year = [each.mean for each in moments(analyse(cohort, settings)).values()]
+    by_year = pytest.approx(list(summary_of(analyse(cohort, settings)).means.values()))
     assert [each.mean for each in summarise(mark_sheet(cohort, 50), settings)[:-1]] == by_year
     quiz = [
         row["Quiz /20"]
@@ -80,30 +78,7 @@ def test_correlations_use_the_students_who_have_both_scores():
     assert np.isnan(correlations(np.array([[1.0, 5], [2, 5], [3, 5]]))[0, 1])
 
 
-def test_a_shift_between_years_is_welchs_test():
-    rng = np.random.default_rng(0)
-    new, old = rng.normal(55, 8, (30, 1)), rng.normal(62, 11, (45, 1))
-    (found,) = shifts(moments(analysis_of(new)), moments(analysis_of(old)), year="2023")
-    assert found.p_value == pytest.approx(stats.ttest_ind(new, old, equal_var=False).pvalue[0])
-
-
 @given(st.lists(st.floats(0, 0.0999).filter(lambda p: round(p, 4) != p), min_size=1, max_size=30))
 def test_benjamini_hochberg_against_scipy(p_values):
     expected = stats.false_discovery_control(p_values) <= 0.05
     assert benjamini_hochberg(np.array(p_values)).tolist() == expected.tolist()
-
-
-def test_no_hidden_count_can_be_worked_out_from_the_rest():
-    """Knowing the rule and the sum must still leave more than one value for each small count."""
-    candidates = {}
-    for counts in product(range(34), repeat=3):
-        if 10 <= sum(counts) <= 33:
-            hidden = must_hide(np.array(counts))
-            assert not any(
-                0 < count < 10 for count, is_hidden in zip(counts, hidden, strict=True) if not is_hidden
-            )
-            published = sum(counts), tuple(np.where(hidden, -1, counts))
-            candidates.setdefault(published, []).append(counts)
-    for possible in candidates.values():
-        for values in zip(*possible, strict=True):
-            assert len(set(values)) > 1 or not 0 < values[0] < 10

@@ -1,10 +1,14 @@
 """Which component dominates here, why, and how did the cohort do, this year and before?"""
 
 from enum import IntEnum, auto
+from typing import NoReturn
+
+import streamlit as st
 
 from dashboard.pages import report_panel
 from dashboard.pages.course import (
     domination_tab,
+    findings_tab,
     mark_sheet_tab,
     relationships_tab,
     results_tab,
@@ -13,14 +17,20 @@ from dashboard.pages.course import (
 )
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import Page
 from dashboard.presentation.domination import answer_cards, headlines
+from dashboard.presentation.findings.finding_sentences import finding
+from dashboard.presentation.findings.notes import topic_of
+from engine.findings.agenda import Finding
 from engine.findings.summary import course_lead
 
 TABS_KEY = "course tab"
+_FINDINGS_SHOWN = 2
 
 
 class CourseTab(IntEnum):
     RESULTS = 0
+    FINDINGS = auto()
     MARK_SHEET = auto()
     RULES = auto()
     DOMINATION = auto()
@@ -31,12 +41,13 @@ class CourseTab(IntEnum):
 
 _TABS = {
     CourseTab.RESULTS: ("Results", results_tab.view),
+    CourseTab.FINDINGS: ("Needs attention", findings_tab.view),
     CourseTab.MARK_SHEET: ("Mark sheet", mark_sheet_tab.view),
     CourseTab.RULES: ("Rules", rules_tab.view),
     CourseTab.DOMINATION: ("What dominates", domination_tab.view),
     CourseTab.RELATIONSHIPS: ("Relationships", relationships_tab.view),
     CourseTab.YEARS: ("Years", years_tab.view),
-    CourseTab.REPORT: ("Report", report_panel.view_with_scope),
+    CourseTab.REPORT: ("Report", report_panel.view_of_the_course),
 }
 
 
@@ -53,6 +64,28 @@ def view(screen: Screen) -> None:
     show.cards(
         answer_cards.cards(analysis, summary, years[position - 1] if position else None, over_the_years)
     )
+    _findings(screen)
     opened, tab = show.tabs([label for label, _ in _TABS.values()], TABS_KEY)
     with tab:
         _TABS[CourseTab(opened)][1](screen, analysis)
+
+
+def open_finding(screen: Screen, item: Finding) -> NoReturn:
+    visit = screen.visit
+    visit.chosen = item.seen.cohort.id
+    visit.kept |= {TABS_KEY: CourseTab.FINDINGS, findings_tab.CHOSEN_KEY: topic_of(item)}
+    visit.go_to(Page.COURSE)
+
+
+def _findings(screen: Screen) -> None:
+    """Those that have not been set aside, unless their own tab is open."""
+    place, found = (
+        st.container(),
+        {topic: each for each in screen.findings() if (topic := topic_of(each)) not in screen.notes},
+    )
+    if found and screen.visit.kept.get(TABS_KEY) != CourseTab.FINDINGS:
+        lines = [(topic, "Needs attention", finding(each)) for topic, each in found.items()][:_FINDINGS_SHOWN]
+        with place:
+            opened = show.links(show.fragment("findings", lines), "course findings")
+        if opened in found:
+            open_finding(screen, found[opened])

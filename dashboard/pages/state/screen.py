@@ -7,14 +7,16 @@ from functools import cached_property
 
 import streamlit as st
 
-from dashboard.department import browsing, choosing
+from dashboard.department import browsing, choosing, noting
 from dashboard.department.desk import CohortRef
 from dashboard.pages.state.caches import cached_analysis, cohort_of, remembered
 from dashboard.pages.state.visit import Visit
 from engine.domination.analysis import Analysis
+from engine.findings.agenda import Finding, Item, agenda
 from engine.findings.summary import Summary
 from engine.model.cohort import Cohort
 from engine.model.identity import name_key
+from engine.model.note import Note
 from engine.model.records import RecordKind
 from engine.model.settings import Settings
 from engine.model.years import year_order
@@ -22,11 +24,11 @@ from engine.results.achieved_weight import AchievedWeights, achieved_weights
 from engine.results.find_rules import Agreement, find_rules
 from engine.results.mark_sheet import MarkSheet, mark_sheet
 
-_YEARS_POOLED = 5
+_YEARS_POOLED, _QUICK_COHORTS = 5, 60
 
 
 class Scope(Enum):
-    """What a report or a deletion covers."""
+    """What a deletion covers."""
 
     COHORT = auto()
     COURSE = auto()
@@ -71,6 +73,35 @@ class Screen:
 
     def years_of(self, ref: CohortRef) -> list[CohortRef]:
         return [each for each in self.refs if name_key(each.course) == ref.key.course]
+
+    @property
+    def of_the_year(self) -> list[CohortRef]:
+        return [ref for ref in self.refs if ref.key.year == self.chosen.key.year]
+
+    def in_file_order(self, refs: Sequence[CohortRef]) -> list[Cohort]:
+        """See `browsing.load_in_file_order`."""
+        return browsing.load_in_file_order(self.desk, refs, hide_names=self.visit.hide_names)
+
+    def agenda(self, refs: Sequence[CohortRef]) -> list[Item]:
+        """The chosen year's findings among these cohorts."""
+        observed, by_key = [each.observed for each in self.summaries(refs)], {ref.key: ref for ref in refs}
+        year, settings = self.chosen.year, self.settings
+        return remembered(
+            lambda: agenda(
+                observed, lambda key: self.in_file_order([by_key[key]])[0], settings.pass_mark, year
+            ),
+            *("agenda", refs, year, settings, self.visit.hide_names),
+        )
+
+    def findings(self) -> list[Finding]:
+        """The chosen cohort's, as on the Overview; or from its course alone, if the rest would take long."""
+        is_quick = self.visit.summaries.lacking(self.refs, self.settings) <= _QUICK_COHORTS
+        items = self.agenda(self.refs if is_quick else self.years_of(self.chosen))
+        return [each for each in items if isinstance(each, Finding) and each.seen.cohort.id == self.chosen.id]
+
+    @cached_property
+    def notes(self) -> dict[str, Note]:
+        return noting.notes(self.desk, self.refs, hide_names=self.visit.hide_names)
 
     def within(self, scope: Scope) -> list[CohortRef]:
         return {

@@ -1,19 +1,23 @@
-"""Which groups are there, who is in them, and who may need help?"""
+"""Which groups are there, how is each student doing across courses, and who may need help?"""
 
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
-from dashboard.pages.students import clusters_tab, lists_tab, warning_tab
+from dashboard.pages.students import clusters_tab, courses_tab, lists_tab, warning_tab
 from dashboard.presentation.domination import headlines
 
+TABS_KEY, ACROSS_COURSES = "students tab", 3
 _TABS = {"Groups": clusters_tab.view, "Lists to act on": lists_tab.view, "Early warning": warning_tab.view}
 
 
 def view(screen: Screen) -> None:
     analysis = screen.analysis()
-    show.title(f"Students of {analysis.cohort.title}")
-    if not len(analysis.table):
-        show.headline(headlines.why_no_result(analysis))
-        return
-    position, tab = show.tabs(list(_TABS), "students tab")
+    is_across = screen.visit.kept.get(TABS_KEY) == ACROSS_COURSES
+    show.title("Students across courses" if is_across else f"Students of {analysis.cohort.title}")
+    position, tab = show.tabs([*_TABS, "Across courses"], TABS_KEY)
     with tab:
-        list(_TABS.values())[position](screen, analysis)
+        if is_across:
+            courses_tab.view(screen)
+        elif len(analysis.table):
+            list(_TABS.values())[position](screen, analysis)
+        else:
+            show.headline(headlines.why_no_result(analysis))

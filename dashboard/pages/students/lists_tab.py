@@ -5,19 +5,25 @@ import streamlit as st
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import list_with_download
 from dashboard.pages.kit.number_box import kept_number
+from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
+from dashboard.presentation.findings.evidence import suspects
 from dashboard.presentation.groups import student_tables
 from dashboard.presentation.groups.group_sentences import to_act_on
 from dashboard.presentation.results import mark_sheet_tables
 from dashboard.presentation.results.result_sentences import where_results_come_from
 from engine.domination.analysis import Analysis
-from engine.findings.single_scores import just_under_a_cut, surprising_scores
+from engine.findings.inspection import Inspection
+from engine.findings.near_cuts import just_under_a_cut
 from engine.results.attempts import Result
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
     answer_place = st.container()
-    absent, surprising = student_tables.absences(analysis), surprising_scores(analysis)
+    absent, mark = student_tables.absences(analysis), screen.settings.pass_mark
+    surprising = remembered(
+        lambda: suspects(Inspection(analysis.cohort, mark)), "suspects", analysis.cache_key
+    )
     sheet = screen.sheet()
     failing = mark_sheet_tables.full_sheet(sheet, sheet.students_with(Result.FAIL))
     st.subheader("Failed", anchor=False)
@@ -28,13 +34,14 @@ def view(screen: Screen, analysis: Analysis) -> None:
     list_with_download(screen, absent, "absent scores")
 
     st.subheader("Scores out of character", anchor=False)
-    show.caption("Far from what the student's other scores suggest: an entry error, perhaps, or a bad day.")
-    listing = student_tables.flagged_scores(analysis, surprising, "Expected")
-    list_with_download(screen, listing, "surprising scores")
+    show.caption(
+        "Far from the student's other work, and like a slip of the hand or enough to decide their result."
+    )
+    list_with_download(screen, surprising, "surprising scores")
 
     st.subheader("Just under a cut", anchor=False)
     margin = kept_number("Points under the cut", 1, key="under", width=220)
     near = just_under_a_cut(analysis, margin)
-    list_with_download(screen, student_tables.flagged_scores(analysis, near, "Cut"), "under a cut")
+    list_with_download(screen, student_tables.under_a_cut(analysis, near), "under a cut")
     with answer_place:
         show.headline(to_act_on(len(failing), len(absent), len(surprising), len(near)))

@@ -1,21 +1,28 @@
 """Choosing what early warning should predict."""
 
-import re
+from collections.abc import Callable
 from enum import Enum, auto
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dashboard.department.desk import CohortRef
 from dashboard.pages.kit.plain_file import upload_plain_file
-from dashboard.pages.state.caches import remembered
+from dashboard.pages.state.caches import cohort_of, remembered
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from data.tables.results_file import result_columns, results_for
-from engine.domination.analysis import Analysis
+from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.results.mark_sheet import Source, mark_sheet
-from engine.warning.outcomes import Outcome, component_outcome, result_as_outcome, result_outcome
-
-_SOUNDS_POOR = re.compile(r"fail|withdr|drop|gagal|tidak lulus|ajourn|nicht best|suspens|^f$", re.IGNORECASE)
+from engine.warning.outcomes import (
+    Outcome,
+    component_outcome,
+    result_as_outcome,
+    result_outcome,
+    usually_poor,
+)
 
 
 class _Source(Enum):
@@ -23,51 +30,65 @@ class _Source(Enum):
     FILE = auto()
 
 
-def choose_outcome(analysis: Analysis, place: DeltaGenerator) -> Outcome:
-    has_results = mark_sheet(analysis.cohort, analysis.settings.pass_mark).source is not Source.MEAN
-    failing = "Failing the course" if has_results else "A mean under the pass mark"
+class ChosenOutcome(NamedTuple):
+    """`key` names the choice, for a cache."""
+
+    of: Callable[[Cohort], Outcome]
+    key: object
+
+
+def choose_outcome(screen: Screen, past: CohortRef, place: DeltaGenerator) -> ChosenOutcome:
+    cohort, mark = screen.cohort(past), screen.settings.pass_mark
+    has_results = mark_sheet(cohort, mark).source is not Source.MEAN
     # The labels leave out the pass mark's value, so that changing it keeps the choice.
     labels: dict[_Source | str, str] = {
-        _Source.TOTAL: failing,
+        _Source.TOTAL: "Failing or leaving the course"
+        if has_results
+        else "A mean under the pass mark, or leaving",
         _Source.FILE: "A result in another file",
     }
-    labels |= {name: f"Under the pass mark in {name}" for name in analysis.table.names}
+    labels |= {name: f"Under the pass mark in {name}" for name in screen.analysis(past).table.names}
     choice = place.selectbox(
         "Predict",
         list(labels),
         format_func=labels.__getitem__,
-        **kept(f"outcome {analysis.cohort.id}", _Source.TOTAL, labels),
+        **kept(f"outcome {past.id}", _Source.TOTAL, labels),
     )
     if isinstance(choice, str):
-        return component_outcome(analysis, choice)
-    return _from_file(analysis) if choice is _Source.FILE else result_as_outcome(analysis)
+        return ChosenOutcome(lambda each: component_outcome(each, choice, mark), (choice, mark))
+    if choice is _Source.FILE:
+        return _from_file(screen, past)
+    return ChosenOutcome(lambda each: result_as_outcome(each, mark), mark)
 
 
-def _from_file(analysis: Analysis) -> Outcome:
-    if analysis.cohort.students.is_anonymous:
-        raise InputError("A file of results is joined on students' IDs. Switch off “Hide names” to use one.")
+def _from_file(screen: Screen, past: CohortRef) -> ChosenOutcome:
     uploaded = upload_plain_file("A file with each student's ID and result", key="results file")
     if uploaded is None:
         raise InputError("Upload a file that has each student's ID and their result, such as Pass or Fail.")
     upload, _, sheet = uploaded
-    if not (columns := result_columns(sheet)):
+    if not (columns := result_columns(sheet, only_plain_results=screen.visit.hide_names)):
         raise InputError("No column of that file holds results, such as Pass or Fail.")
     left, right = st.columns([1, 3])
-    column = left.selectbox("Result column", columns, **kept(f"result column {upload}", columns[0]))
-    results = remembered(
-        lambda: results_for(analysis.cohort, sheet, column),
-        "results",
-        upload,
-        column,
-        analysis.cohort.revision,
-    )
-    found = sorted(set(results) - {""})
-    usual = [result for result in found if _SOUNDS_POOR.search(result)]
+    column = left.selectbox("Result column", columns, **kept(f"result column {upload}", columns[0], columns))
+    refs = {ref.id: ref for ref in screen.years_of(past)}
+
+    def results_of(ref: CohortRef) -> list[str]:
+        """They are joined on the real IDs, whether or not those are hidden."""
+        return remembered(
+            lambda: results_for(cohort_of(screen.desk, ref, hide_names=False), sheet, column),
+            "results",
+            upload,
+            column,
+            ref,
+        )
+
+    found = sorted(set(results_of(past)) - {""})
+    usual = usually_poor(found)
     poor = right.multiselect(
         "Results that count as struggling",
         found,
-        **kept(f"poor {upload} {columns.index(column)}", usual, found),
+        **kept(f"poor {upload} {sheet.position(column)}", usual, found),
     )
     if not poor:
         raise InputError("Choose the results that count as struggling.")
-    return result_outcome(results, poor)
+    return ChosenOutcome(lambda each: result_outcome(results_of(refs[each.id]), poor), (upload, column, poor))

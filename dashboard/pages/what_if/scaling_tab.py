@@ -10,17 +10,22 @@ from dashboard.department.exporting import Download
 from dashboard.department.typed_input import as_typed, typed_number
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.kit.note_form import note_form
+from dashboard.pages.kit.preview import before_and_after
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
+from dashboard.presentation.findings.notes import scaling_topic
 from dashboard.presentation.kit.phrases import sentences
-from dashboard.presentation.results import mark_sheet_tables, result_figures, rule_sentences
+from dashboard.presentation.results import mark_sheet_tables, rule_sentences
 from dashboard.presentation.results.result_sentences import where_results_come_from
 from dashboard.presentation.what_if import scaling_sentences
 from engine.model.binning import read_cuts
 from engine.model.errors import InputError
 from engine.results.find_rules import Agreement
 from engine.results.mark_sheet import Source
-from engine.results.scaling import Add, Match, Multiply, Piecewise, Scaled, Scaling, scale
+from engine.results.scaling import Add, Match, Multiply, Piecewise, Rescored, Scaling, scale
+
+_POINTS = "Percentage points to add"
 
 
 class _Way(Enum):
@@ -46,20 +51,17 @@ def view(screen: Screen) -> None:
         "How", _Way, format_func=lambda each: each.value, required=True, **kept("scaling", _Way.ADD)
     )
     try:
-        scaled = scale(
-            cohort, component, _scaling(screen, way or _Way.ADD, component), rules, screen.sheet().pass_mark
-        )
+        scaling = _scaling(screen, way or _Way.ADD, component)
+        scaled = scale(cohort, component, scaling, rules, screen.sheet().pass_mark)
     except InputError as error:
         with answer_place:
             show.headline(str(error))
         return
     with answer_place:
         show.headline(scaling_sentences.what_it_does(scaled))
-    notes = [scaling_sentences.what_was_done(scaled), _basis(screen, scaled, found)]
+    notes = [scaling_sentences.what_was_done(scaling, component), _basis(screen, scaled, found)]
     show.caption(sentences(*notes, "The saved marks are not changed."))
-    _before_and_after(scaled, component)
-    st.subheader("Who changes grade or result", anchor=False)
-    show.long_table(mark_sheet_tables.scaled_sheet(scaled, scaled.changed))
+    before_and_after(scaled)
 
     def whole_sheet() -> Download:
         listing = mark_sheet_tables.scaled_sheet(scaled, cohort.students.rows)
@@ -68,6 +70,25 @@ def view(screen: Screen) -> None:
         )
 
     download_button("Download the scaled sheet", whole_sheet, key="scaled")
+    st.subheader("For the examiner's pack", anchor=False)
+    note_form(
+        screen,
+        [screen.chosen],
+        scaling_topic(cohort, scaled.column),
+        about=sentences(notes[0], scaling_sentences.what_it_does(scaled), "Reason:"),
+        button="Record this scaling",
+        undo="Remove the record",
+    )
+
+
+def try_adding(screen: Screen, component: str, points: float) -> None:
+    """Make the tab open on this scaling."""
+    cohort = screen.chosen.id
+    screen.visit.kept |= {
+        f"scaled {cohort}": component,
+        "scaling": _Way.ADD,
+        f"{_POINTS} {cohort}": as_typed(points),
+    }
 
 
 def _scaling(screen: Screen, way: _Way, component: str) -> Scaling:
@@ -76,7 +97,7 @@ def _scaling(screen: Screen, way: _Way, component: str) -> Scaling:
         return text
 
     if way is _Way.ADD:
-        text = typed("Percentage points to add", "5", width=260).strip().replace("−", "-")
+        text = typed(_POINTS, "5", width=260).strip().replace("−", "-")
         points = typed_number(text.removeprefix("-"), "The points") or 0
         return Add(-points if text.startswith("-") else points)
     if way is _Way.MULTIPLY:
@@ -93,7 +114,7 @@ def _scaling(screen: Screen, way: _Way, component: str) -> Scaling:
     return Piecewise(read_cuts(marks), read_cuts(become))
 
 
-def _basis(screen: Screen, scaled: Scaled, found: Agreement | None) -> str:
+def _basis(screen: Screen, scaled: Rescored, found: Agreement | None) -> str:
     if found:
         return f"Results are by the rules found in the file's totals. {rule_sentences.how_many_agree(found)}"
     own = screen.sheet().source is Source.FILE
@@ -101,24 +122,3 @@ def _basis(screen: Screen, scaled: Scaled, found: Agreement | None) -> str:
         "The file's own totals cannot follow a scaling." if own else "",
         where_results_come_from(scaled.before),
     )
-
-
-def _before_and_after(scaled: Scaled, component: str) -> None:
-    before, after = scaled.before, scaled.after
-    left, middle, right = st.columns([3, 3, 2], gap="medium")
-    with left:
-        scores = (each.cohort.scores[:, scaled.column] for each in (before, after))
-        show.chart(
-            result_figures.before_and_after(next(scores), next(scores), f"{component} (%)"),
-            "scaled scores",
-            "The scores before and after",
-        )
-    if before.source is Source.MEAN:
-        return
-    with middle:
-        drawn = result_figures.before_and_after(
-            before.totals, after.totals, "Total, with the pass mark dashed", before.pass_mark
-        )
-        show.chart(drawn, "scaled totals", "The totals before and after")
-    with right:
-        show.table(scaling_sentences.before_and_after(scaled))

@@ -12,8 +12,9 @@ from dashboard.presentation.kit.listing import Column, Listing, square
 from dashboard.presentation.kit.phrases import NO_YEAR, joined, sentences
 from dashboard.presentation.kit.rounding import Style
 from engine.domination.analysis import Analysis
+from engine.domination.lead import Lead
 from engine.domination.mdds import partner
-from engine.findings.summary import Summary, by_course, course_lead
+from engine.findings.summary import Summary
 
 
 def ranking(analysis: Analysis) -> Listing:
@@ -41,20 +42,23 @@ def matrix(analysis: Analysis) -> Listing:
     return square("Told by →", analysis.table.names, analysis.domination, Style.DEGREE)
 
 
-def overview(summaries: Sequence[Summary]) -> Listing:
-    leads = {each.key: course_lead(years, each.year) for years in by_course(summaries) for each in years}
+def courses_in_brief(summaries: Sequence[Summary], leads: Sequence[Lead | None]) -> Listing:
+    """`leads` are those of each one's course over the years."""
+    answers = (what_dominates(*each) for each in zip(summaries, leads, strict=True))
     return Listing(
         Column("Course", (each.course for each in summaries)),
-        Column("Year", (each.year for each in summaries)),
+        Column("Year", (each.year for each in summaries))
+        if len({each.year for each in summaries}) > 1
+        else None,
         Column("Students", (each.outcomes.students for each in summaries), Style.COUNT),
         Column("Passed", (each.outcomes.pass_rate for each in summaries), Style.SHARE),
-        Column(
-            "What dominates",
-            (
-                "; ".join(sentences(*line) for line in what_dominates(each, leads[each.key]))
-                for each in summaries
-            ),
-        ),
+        Column("What dominates", ("; ".join(sentences(*line) for line in lines) for lines in answers)),
+    )
+
+
+def overview(summaries: Sequence[Summary], leads: Sequence[Lead | None]) -> Listing:
+    return Listing(
+        *courses_in_brief(summaries, leads).columns,
         Column("MDDS", map(pick_in_brief, summaries)),
         Column("Evidence", (evidence_in_brief(each.evidence) for each in summaries)),
     )

@@ -10,7 +10,7 @@ from dashboard.presentation.kit.phrases import WHY_NO_SCORE, joined
 from dashboard.presentation.kit.rounding import Style, as_mark
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
-from engine.findings.single_scores import Flagged
+from engine.findings.near_cuts import Flagged
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import Component
 from engine.model.student import CohortRow, CohortRows
@@ -114,10 +114,10 @@ def absences(analysis: Analysis) -> Listing:
     )
 
 
-def flagged_scores(analysis: Analysis, flagged: list[Flagged], reference: str) -> Listing:
+def under_a_cut(analysis: Analysis, flagged: list[Flagged]) -> Listing:
     return Listing(
         student_column(analysis.cohort, [each.row for each in flagged]),
         Column("Component", (analysis.table.names[each.component] for each in flagged)),
         Column("Score", (each.score for each in flagged), Style.MARK),
-        Column(reference, (each.reference for each in flagged), Style.AVERAGE),
+        Column("Cut", (each.reference for each in flagged), Style.MARK),
     )

@@ -12,7 +12,8 @@ from dashboard.presentation.kit.plotting import FAINT, Figure, figure, height_fo
 from dashboard.presentation.kit.rounding import as_share
 from dashboard.presentation.warning.warning_sentences import span
 from data.language.text import shorten
-from engine.warning.decision_tree import EarlyWarning, Node, Range
+from engine.warning.decision_tree import Node, Range
+from engine.warning.risk import is_high
 
 
 @dataclass
@@ -65,16 +66,11 @@ def cluster_tree(grouping: Grouping, selected: Collection[int] = ()) -> Figure:
     return _draw(grow("Everyone", list(range(len(sizes))), 0))
 
 
-def warning_tree(warning: EarlyWarning) -> Figure:
-    flagged = [leaf.node for leaf in warning.leaves if leaf.flagged]
-
+def warning_tree(tree: Node) -> Figure:
     def grow(condition: str, node: Node, ranges: dict[str, Range]) -> _Branch:
         detail = f"{as_share(node.risk)} of {node.students:,} struggled"
         if not node.branches:
-            is_flagged = any(node is each for each in flagged)
-            return _Branch(
-                condition, f"{detail}: flagged" if is_flagged else detail, CONTRAST if is_flagged else ACCENT
-            )
+            return _Branch(condition, detail, CONTRAST if is_high(node.risk, tree.risk) else ACCENT)
         children = [
             grow(span(side), child, {**ranges, node.component: side}) for side, child in node.sides(ranges)
         ]
@@ -82,7 +78,7 @@ def warning_tree(warning: EarlyWarning) -> Figure:
             condition, detail, children=[replace(each, component=node.component) for each in children]
         )
 
-    return _draw(grow("Everyone", warning.tree, {}))
+    return _draw(grow("Everyone", tree, {}))
 
 
 def _placed(branch: _Branch, depth: int, top: int) -> Iterator[tuple[_Branch, int, float]]:

@@ -17,6 +17,8 @@ _DEEDS = {
     Deed.CHOSE_SETTINGS: "Changed the settings",
     Deed.SAVED_SCENARIO: "Saved the scenario",
     Deed.DELETED_SCENARIO: "Deleted the scenario",
+    Deed.WROTE_NOTE: "Wrote a note for the papers on",
+    Deed.REMOVED_NOTE: "Removed a note on",
     Deed.RESTORED: "Restored the backup",
     Deed.UPGRADED: "Upgraded the workspace file",
     Deed.REPAIRED: "Found damage in",

@@ -14,7 +14,7 @@ from engine.numeric.arrays import Ints
 from engine.results.attempts import Result
 from engine.results.find_rules import Agreement
 from engine.results.mark_sheet import Borderline, MarkSheet, Source
-from engine.results.scaling import Scaled
+from engine.results.scaling import Rescored
 
 _NO_SCORE_BECAUSE = {
     Absence.UNEXCUSED: "No score",
@@ -28,6 +28,14 @@ def who(cohort: Cohort, rows: CohortRows) -> list[Column]:
     roster = cohort.students
     ids = Column("ID", (roster.ids[row] for row in rows))
     return [ids, Column("Name", (roster.names[row] for row in rows))] if any(roster.names) else [ids]
+
+
+def by_id(cohort: Cohort, rows: Ints) -> CohortRows:
+    """The rows as they are; or, with names hidden, in an order that gives none away."""
+    roster = cohort.students
+    return CohortRows(
+        np.array(sorted(rows, key=roster.ids.__getitem__), dtype=np.intp) if roster.is_anonymous else rows
+    )
 
 
 def marks_as_given(cohort: Cohort, rows: CohortRows) -> list[Column]:
@@ -95,6 +103,10 @@ def full_sheet(sheet: MarkSheet, rows: CohortRows) -> Listing:
     )
 
 
+def outcomes(sheet: MarkSheet, rows: CohortRows) -> Listing:
+    return Listing(*who(sheet.cohort, rows), *outcome_columns(sheet, rows), _reason_column(sheet, rows))
+
+
 def one_students_result(sheet: MarkSheet, row: CohortRow) -> str:
     """Their total, grade, result and any resit or bonus, in a line."""
     found = []
@@ -127,9 +139,9 @@ def borderlines(sheet: MarkSheet, found: list[Borderline]) -> Listing:
     )
 
 
-def differences(found: Agreement) -> Listing:
-    """The students for whom the rules and the file disagree."""
-    rows = found.differing
+def differences(found: Agreement, rows: CohortRows | None = None) -> Listing:
+    """The students for whom the rules and the file disagree, or some of them."""
+    rows = found.differing if rows is None else rows
     return Listing(
         *who(found.sheet.cohort, rows),
         *outcome_columns(found.recorded, rows, " in the file"),
@@ -144,7 +156,7 @@ def differences(found: Agreement) -> Listing:
     )
 
 
-def scaled_sheet(scaled: Scaled, rows: CohortRows) -> Listing:
+def scaled_sheet(scaled: Rescored, rows: CohortRows) -> Listing:
     component = scaled.before.cohort.components[scaled.column]
 
     def mark(sheet: MarkSheet, when: str) -> Column:

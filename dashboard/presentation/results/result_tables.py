@@ -106,8 +106,8 @@ def group_names(groups: Iterable[str]) -> Column:
 
 
 def means_by_year(summaries: Sequence[Summary]) -> Listing:
-    names = {name_key(name): name for summary in summaries for name in summary.moments}
-    years = [{name_key(name): each.mean for name, each in summary.moments.items()} for summary in summaries]
+    names = {name_key(name): name for summary in summaries for name in summary.means}
+    years = [{name_key(name): mean for name, mean in summary.means.items()} for summary in summaries]
     return Listing(
         Column("Component", names.values()),
         *(

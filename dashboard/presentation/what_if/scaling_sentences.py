@@ -5,13 +5,12 @@ from dashboard.presentation.kit.phrases import counted, joined
 from dashboard.presentation.kit.rounding import Style, as_average, as_mark
 from engine.numeric.arrays import known_mean
 from engine.results.mark_sheet import Source
-from engine.results.scaling import Add, Match, Multiply, Piecewise, Scaled
+from engine.results.scaling import Add, Match, Multiply, Piecewise, Rescored, Scaling
 from engine.results.statistics import Outcomes, outcomes_of
 
 
-def what_was_done(scaled: Scaled) -> str:
-    name = scaled.before.cohort.components[scaled.column].name
-    match scaled.scaling:
+def what_was_done(scaling: Scaling, name: str) -> str:
+    match scaling:
         case Add(points):
             done = (
                 f"{as_mark(abs(points))} percentage points "
@@ -30,7 +29,7 @@ def what_was_done(scaled: Scaled) -> str:
     return f"{done}, within 0 to 100. Absences and resit marks are as they were."
 
 
-def what_it_does(scaled: Scaled) -> str:
+def what_it_does(scaled: Rescored) -> str:
     before, after = outcomes_of(scaled.before), outcomes_of(scaled.after)
     name = scaled.before.cohort.components[scaled.column].name
     old, new = (
@@ -53,7 +52,7 @@ def what_it_does(scaled: Scaled) -> str:
     return f"{fails} The grade or result changes for {counted(changed, 'student')}. {means}"
 
 
-def before_and_after(scaled: Scaled) -> Listing:
+def before_and_after(scaled: Rescored) -> Listing:
     def counts(found: Outcomes) -> list[int]:
         return [found.passed, found.failed, found.incomplete, *reversed(found.grades.values())]
 

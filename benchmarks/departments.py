@@ -1,0 +1,78 @@
+"""Synthetic departments with problems planted in them, and how many of those are found."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.simulation import as_cohort
+from engine.findings.agenda import Finding, findings_in
+from engine.findings.observation import FindingKind
+from engine.model.cohort import Cohort
+from engine.model.settings import Settings
+
+PLANTED_KINDS = (FindingKind.MARKER, FindingKind.SHIFT, FindingKind.SLIP, FindingKind.UNRELATED)
+_COURSES, _YEARS, _SECTIONS, _EFFECT, _LOADING = 12, 4, 4, 12, 0.7
+
+
+class Problem(NamedTuple):
+    kind: FindingKind
+    cohort: str
+    component: str
+
+
+def department(rng: np.random.Generator, *, planted: int) -> tuple[list[Cohort], set[Problem]]:
+    """48 cohorts whose years and sections differ in ability, with a problem in `planted` of the courses."""
+    cohorts, problems = list[Cohort](), set[Problem]()
+    for course in range(_COURSES):
+        width = int(rng.integers(4, 7))
+        means, deviations = rng.uniform(55, 70, width), rng.uniform(10, 18, width)
+        kind, when, column = PLANTED_KINDS[course % 4], int(rng.integers(1, _YEARS)), int(rng.integers(width))
+        for year in range(_YEARS):
+            students, has_it = int(rng.integers(90, 201)), course < planted and year == when
+            sections = rng.integers(_SECTIONS, size=students)
+            ability = rng.normal(size=students) + rng.normal(0, 0.3) + rng.normal(0, 0.3, _SECTIONS)[sections]
+            standard = _LOADING * ability[:, None] + np.sqrt(1 - _LOADING**2) * rng.normal(
+                size=(students, width)
+            )
+            scores = means + deviations * standard
+            if has_it:
+                own, effect, start = (
+                    scores[:, column],
+                    rng.choice([-_EFFECT, _EFFECT]),
+                    int(rng.integers(students // 2)),
+                )
+                scores[:, column] = {
+                    FindingKind.MARKER: own + effect * (sections == 0),
+                    FindingKind.SHIFT: own + effect,
+                    FindingKind.SLIP: np.concatenate([own[: start + 1], own[start:-1]]),
+                    FindingKind.UNRELATED: rng.permutation(own),
+                }[kind]
+            cohort = as_cohort(
+                np.clip(scores, 0, 100).round(),
+                f"Synthetic {course}",
+                str(2020 + year),
+                first_id=1000 * len(cohorts),
+            )
+            cohorts.append(
+                replace(cohort, students=replace(cohort.students, sections=tuple(map(str, sections))))
+            )
+            problems |= {Problem(kind, cohort.title, f"T{column + 1}")} if has_it else set()
+    return cohorts, problems
+
+
+def found_and_false(*, departments: int, planted: int) -> tuple[dict[FindingKind, float], float]:
+    """The share of each kind of planted problem that is found, and the other findings in a department."""
+    rng, hits, false = np.random.default_rng(planted), {kind: list[bool]() for kind in PLANTED_KINDS}, 0
+    for _ in range(departments):
+        cohorts, problems = department(rng, planted=planted)
+        items = findings_in(cohorts, Settings())
+        found = {
+            Problem(each.kind, each.seen.cohort.title, each.observation.component)
+            for each in items
+            if isinstance(each, Finding)
+        }
+        false += len(items) - len(found & problems)
+        for problem in problems:
+            hits[problem.kind].append(problem in found)
+    return {kind: float(np.mean(own)) for kind, own in hits.items() if own}, false / departments

@@ -1,0 +1,52 @@
+"""Notes for the papers: why a finding was set aside, and why a scaling was agreed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dashboard.department.desk import CohortRef, Desk, Shelf
+from dashboard.presentation.findings.notes import HIDDEN_NOTE
+from data.language.text import tidy
+from data.workspace.stored_values import Deed
+from engine.model.errors import InputError
+from engine.model.note import Note
+
+LONGEST_NOTE = 500
+
+
+def notes(desk: Desk, refs: Sequence[CohortRef], *, hide_names: bool = False) -> dict[str, Note]:
+    """By topic. What someone typed may name a student, and so is hidden with the names."""
+    found: dict[str, Note] = {}
+    for shelf in {ref.shelf for ref in refs}:
+        with desk.workspace(shelf).reading() as ledger:
+            found |= ledger.notes.all()
+    return {topic: replace(note, text=HIDDEN_NOTE) for topic, note in found.items()} if hide_names else found
+
+
+def write_note(desk: Desk, refs: Sequence[CohortRef], topic: str, *, about: str, text: str) -> None:
+    """A note on the same topic is replaced. `refs` are the cohorts that it concerns."""
+    if not (text := tidy(text)):
+        raise InputError("Say why, in a few words. The note goes into the papers.")
+    if len(text) > LONGEST_NOTE:
+        raise InputError(f"A note can have at most {LONGEST_NOTE} characters.")
+    own = _kept_longest(refs)
+    with desk.workspace(own[0].shelf).changing() as ledger:
+        for ref in own:
+            ref.check_against(ledger)
+        ledger.notes.put(topic, Note(tuple(ref.id for ref in own), about, text, desk.who))
+        desk.record(ledger, Deed.WROTE_NOTE, _subject(own))
+
+
+def remove_note(desk: Desk, refs: Sequence[CohortRef], topic: str) -> None:
+    own = _kept_longest(refs)
+    with desk.workspace(own[0].shelf).changing() as ledger:
+        if ledger.notes.get(topic):
+            ledger.notes.remove(topic)
+            desk.record(ledger, Deed.REMOVED_NOTE, _subject(own))
+
+
+def _kept_longest(refs: Sequence[CohortRef]) -> Sequence[CohortRef]:
+    return [ref for ref in refs if ref.shelf is Shelf.SAVED] or refs
+
+
+def _subject(refs: Sequence[CohortRef]) -> str:
+    return refs[0].title if len(refs) == 1 else refs[0].year

@@ -1,0 +1,76 @@
+"""Making the papers. Their writers are slow to import, and so are imported on use."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from dashboard.department import browsing, noting
+from dashboard.department.desk import CohortRef, Desk, Shelf
+from dashboard.department.exporting import Download, file_name, safe_name
+from dashboard.reports.audience import AUDIENCE_IN_BRIEF, Audience, Contents, Paper, audience_for
+from engine.model.cohort import Cohort, cohort_title
+from engine.model.note import Note
+from engine.model.settings import Settings
+from engine.model.years import year_key
+from engine.results.mark_sheet import USUAL_MARGIN
+
+_PAPERS_IN_BRIEF = {Paper.FULL: "report", Paper.BOARD: "board papers", Paper.EXAMINER: "examiner's papers"}
+_LONGEST_COURSE = 80
+
+
+@dataclass(frozen=True)
+class Order:
+    """`kind` is a file's extension. With a `year`, other years serve only for comparison."""
+
+    paper: Paper
+    contents: Contents
+    kind: str
+    year: str | None = None
+    each_course: bool = False
+    hide_names: bool = False
+    margin: float = USUAL_MARGIN
+    groups: int | None = None
+
+    @property
+    def audience(self) -> Audience:
+        return audience_for(self.contents, self.kind, hide_names=self.hide_names)
+
+
+def papers(
+    cohorts: Iterable[Cohort], settings: Settings, order: Order, notes: Mapping[str, Note], *, synthetic: bool
+) -> dict[str, bytes]:
+    """One file, under an empty name; or one for each course, under a distinct name that suits a file."""
+    from dashboard.reports.content import build_report
+    from dashboard.reports.docket import docket_of
+    from dashboard.reports.writers import WRITERS
+
+    whole = docket_of(cohorts, settings, order.audience, year=order.year, notes=notes, margin=order.margin)
+    dockets = {} if order.each_course else {"": whole}
+    for course, key in {key.course: key for key in whole.subjects if order.each_course}.items():
+        name = safe_name(whole.cohorts[key].course[:_LONGEST_COURSE])
+        is_taken = name.casefold() in map(str.casefold, dockets)
+        dockets[f"{name} ({len(dockets) + 1})" if is_taken else name] = whole.of_course(course)
+    write = WRITERS[order.kind]
+    return {
+        name: write(build_report(each, order.paper, synthetic=synthetic, groups=order.groups))
+        for name, each in dockets.items()
+    }
+
+
+def download(desk: Desk, refs: Sequence[CohortRef], settings: Settings, order: Order) -> Download:
+    """Separate papers for each course come as one zip file."""
+    cohorts = browsing.load_in_file_order(desk, refs, hide_names=order.hide_names)
+    notes = noting.notes(desk, refs, hide_names=order.hide_names)
+    files = papers(cohorts, settings, order, notes, synthetic=refs[0].shelf is Shelf.SAMPLE)
+    subjects = [ref for ref in refs if order.year is None or ref.key.year == year_key(order.year)]
+    what = f"{_PAPERS_IN_BRIEF[order.paper]}, {AUDIENCE_IN_BRIEF[order.audience]}"
+    if not order.each_course:
+        return Download(file_name(subjects, what + order.kind), files[""])
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for course, content in files.items():
+            archive.writestr(
+                safe_name(f"{cohort_title(course, order.year or '')} - {what}{order.kind}"), content
+            )
+    return Download(file_name(subjects, f"{what}.zip"), output.getvalue())

@@ -1,0 +1,42 @@
+"""Writing and removing a note for the papers."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from dashboard.department import noting
+from dashboard.department.desk import CohortRef
+from dashboard.pages.kit import show
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import entered
+from dashboard.presentation.findings.notes import signed
+from dashboard.presentation.kit.phrases import sentences
+
+
+def note_form(
+    screen: Screen, refs: Sequence[CohortRef], topic: str, *, about: str, button: str, undo: str
+) -> None:
+    """`about` is what the user decides by pressing `button`. Both labels must be our own words."""
+    key, note = f"note {hash(topic)}", screen.notes.get(topic)
+
+    def write() -> str:
+        noting.write_note(screen.desk, refs, topic, about=about, text=entered(key))
+        return "Noted. It will be in the papers."
+
+    def remove() -> str:
+        noting.remove_note(screen.desk, refs, topic)
+        return "The note is removed."
+
+    if note:
+        show.note(sentences(note.about, signed(note)), "done")
+        st.button(undo, key=f"remove {key}", on_click=screen.visit.action(remove))
+        return
+    with st.form(f"form {key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("The reason, for the papers", max_chars=noting.LONGEST_NOTE, key=key)
+        st.form_submit_button(button, on_click=screen.visit.action(write))
+
+
+def set_aside(screen: Screen, refs: Sequence[CohortRef], topic: str) -> None:
+    note_form(
+        screen, refs, topic, about="Set aside:", button="Set it aside", undo="Put it back on the agenda"
+    )

@@ -1,0 +1,31 @@
+"""What each note for the papers is filed under, and how it reads."""
+
+from engine.findings.agenda import Finding, Item
+from engine.findings.observation import FindingKind
+from engine.model.cohort import Cohort
+from engine.model.note import Note
+from engine.model.years import year_key
+
+HIDDEN_NOTE = "(The note is hidden with the names.)"
+
+
+def topic_of(item: Item) -> str:
+    """It outlasts renamings. One about particular students lapses when their number changes."""
+    if not isinstance(item, Finding):
+        return f"{year_key(item.year)} {item.kind} {len(item.students)}"
+    cohort, found = item.seen.cohort, item.observation
+    component = cohort.components[item.seen.column_of(found.component)].id if found.component else ""
+    which = {
+        FindingKind.MARKER: found.detail,
+        FindingKind.OUTLIER: found.observed,
+        FindingKind.TOTAL: found.observed,
+    }
+    return f"{cohort.id} {item.kind} {component} {which.get(item.kind, '')}"
+
+
+def scaling_topic(cohort: Cohort, column: int) -> str:
+    return f"{cohort.id} scaling {cohort.components[column].id}"
+
+
+def signed(note: Note) -> str:
+    return f"{note.text} ({note.who}, {note.when.astimezone():%Y-%m-%d})"

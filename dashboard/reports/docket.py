@@ -1,0 +1,108 @@
+"""All that a paper is made from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from dashboard.presentation.findings.finding_sentences import finding, where
+from dashboard.presentation.findings.notes import signed, topic_of
+from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.reports.audience import Audience
+from dashboard.reports.model import Part, Sheet
+from engine.domination.analysis import analyse
+from engine.domination.lead import Lead
+from engine.findings.agenda import Finding, Item, agenda
+from engine.findings.summary import Summary, course_lead, summary_of
+from engine.model.cohort import Cohort, CohortKey, cohort_title
+from engine.model.note import Note
+from engine.model.settings import Settings
+from engine.model.years import year_key, year_order
+from engine.results.mark_sheet import USUAL_MARGIN
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Docket:
+    """`cohorts` are in their files' order, and include earlier years. `subjects` are those reported on."""
+
+    cohorts: Mapping[CohortKey, Cohort]
+    summaries: Mapping[CohortKey, Summary]
+    subjects: tuple[CohortKey, ...]
+    items: list[Item]
+    settings: Settings
+    audience: Audience
+    notes: Mapping[str, Note] = field(default_factory=dict)
+    margin: float = USUAL_MARGIN
+
+    @property
+    def lists_students(self) -> bool:
+        return self.audience in (Audience.WITH_STUDENTS, Audience.WITH_NEUTRAL_LABELS)
+
+    def listable(self, key: CohortKey) -> Cohort:
+        """The cohort, in an order that gives no hidden name away."""
+        cohort = self.cohorts[key]
+        return cohort.anonymised(b"") if cohort.students.is_anonymous else cohort
+
+    def years_of(self, key: CohortKey) -> list[Summary]:
+        return [each for other, each in self.summaries.items() if other.course == key.course]
+
+    def years_up_to(self, key: CohortKey) -> list[Summary]:
+        return [
+            each for each in self.years_of(key) if year_order(each.year) <= year_order(self.cohorts[key].year)
+        ]
+
+    def lead(self, key: CohortKey) -> Lead | None:
+        return course_lead(self.years_of(key), self.cohorts[key].year)
+
+    def findings(self, key: CohortKey) -> list[Item]:
+        return [each for each in self.items if isinstance(each, Finding) and each.seen.cohort.key == key]
+
+    def of_course(self, course: str) -> "Docket":
+        """With nothing in it of any other course."""
+        subjects = tuple(key for key in self.subjects if key.course == course)
+        return replace(
+            self, subjects=subjects, items=[each for key in subjects for each in self.findings(key)]
+        )
+
+    def attention(self, items: list[Item], *, with_places: bool) -> list[Part]:
+        """A table of those that stand, and one of those that were set aside, each only if it has any."""
+        several_years = len({key.year for key in self.subjects}) > 1
+
+        def told(item: Item) -> str:
+            note = self.notes.get(topic_of(item))
+            return sentences(
+                finding(item, with_students=self.lists_students), f"Note: {signed(note)}" if note else ""
+            )
+
+        def part(title: str, own: list[Item]) -> Part:
+            places = (cohort_title(where(each), each.year if several_years else "") for each in own)
+            listing = Listing(
+                Column("Where", places) if with_places else None, Column("What was seen", map(told, own))
+            )
+            return Part(title, listing, Sheet.SUMMARY)
+
+        aside = [each for each in items if topic_of(each) in self.notes]
+        tables = {"Needs attention": [each for each in items if each not in aside], "Set aside": aside}
+        return [part(title, own) for title, own in tables.items() if own]
+
+
+def docket_of(
+    cohorts: Iterable[Cohort],
+    settings: Settings,
+    audience: Audience,
+    *,
+    year: str | None = None,
+    notes: Mapping[str, Note] | None = None,
+    margin: float = USUAL_MARGIN,
+) -> Docket:
+    """On one `year`, or else on every cohort."""
+    analysed = sorted(
+        ((each, summary_of(analyse(each, settings))) for each in cohorts),
+        key=lambda each: (each[0].key.course, year_order(each[0].year)),
+    )
+    by_key = {cohort.key: cohort for cohort, _ in analysed}
+    summaries = {cohort.key: summary for cohort, summary in analysed}
+    items = agenda(
+        (each.observed for each in summaries.values()), by_key.__getitem__, settings.pass_mark, year
+    )
+    subjects = tuple(key for key in by_key if year is None or key.year == year_key(year))
+    return Docket(by_key, summaries, subjects, items, settings, audience, notes or {}, margin)

@@ -1,0 +1,67 @@
+"""What an external examiner asks of each course: trends, markers, any scaling, and work to look at."""
+
+import numpy as np
+
+from dashboard.presentation.findings.evidence import markers_compared
+from dashboard.presentation.findings.notes import scaling_topic, signed
+from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results import mark_sheet_tables, result_sentences, result_tables
+from dashboard.reports.docket import Docket
+from dashboard.reports.model import Part, Section, Sheet
+from engine.findings.inspection import Inspection
+from engine.model.cohort import CohortKey
+from engine.model.student import CohortRows
+from engine.results.mark_sheet import MarkSheet
+from engine.results.moderation import FROM_EACH, moderation_sample
+
+_YEARS_SHOWN = 6
+_MARKERS = "Each is compared with the rest, among students who did as well in their other work."
+
+
+def course_pages(docket: Docket, key: CohortKey) -> Section:
+    cohort, years = docket.cohorts[key], docket.years_up_to(key)[-_YEARS_SHOWN:]
+    seen = Inspection(cohort, docket.settings.pass_mark)
+    topics = (scaling_topic(cohort, column) for column in range(len(cohort.components)))
+    scalings = [f"{note.about} {signed(note)}" for note in filter(None, map(docket.notes.get, topics))]
+    trend = result_sentences.over_the_years(years) if len(years) > 1 else ""
+    parts = [
+        *docket.attention(docket.findings(key), with_places=False),
+        Part("Results by year", result_tables.results_by_year(years), Sheet.STATISTICS, trend),
+        Part("Mean scores by year", result_tables.means_by_year(years), Sheet.STATISTICS),
+        Part("Scaling", Listing(Column("What was agreed, and why", scalings)), Sheet.SUMMARY),
+        Part("Markers and sections compared", markers_compared(seen, seen.names), Sheet.STATISTICS, _MARKERS),
+        *([_sample(seen.sheet, docket.margin)] if docket.lists_students else []),
+    ]
+    notes = [
+        result_sentences.where_results_come_from(seen.sheet),
+        "The figures are of the marks as uploaded." if scalings else "No scaling is recorded.",
+    ]
+    return Section(
+        cohort.title,
+        result_sentences.outcome(docket.summaries[key].outcomes),
+        notes,
+        [each for each in parts if len(each.listing)],
+    )
+
+
+def _sample(sheet: MarkSheet, margin: float) -> Part:
+    chosen, roster = moderation_sample(sheet, margin), sheet.cohort.students
+    rows = CohortRows(
+        np.array(
+            sorted(chosen, key=lambda row: (np.nan_to_num(sheet.totals[row]), roster.ids[row])), dtype=np.intp
+        )
+    )
+    listing = Listing(
+        *mark_sheet_tables.who(sheet.cohort, rows),
+        *mark_sheet_tables.outcome_columns(sheet, rows),
+        Column("Marker", (roster.markers[row] for row in rows)) if any(roster.markers) else None,
+        Column("Chosen as", (chosen[row] for row in rows)),
+    )
+    how = (
+        f"{counted(len(rows), 'student')}: "
+        f"all who failed or are within {as_mark(margin)} points of a boundary, "
+        f"and at least {FROM_EACH} of each grade and marker. The same marks always give the same sample."
+    )
+    return Part("Moderation sample", listing, sheet.cohort.course, how)

@@ -1,0 +1,131 @@
+"""The full report: everything about every cohort."""
+
+from dashboard.presentation.domination import domination_tables, explanation, headlines
+from dashboard.presentation.groups import student_tables
+from dashboard.presentation.groups.grouping import usual_grouping
+from dashboard.presentation.kit.listing import square
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results import (
+    mark_sheet_tables,
+    result_sentences,
+    result_tables,
+    rule_sentences,
+)
+from dashboard.reports.docket import Docket
+from dashboard.reports.model import Look, Part, Section, Sheet
+from engine.domination.analysis import Analysis, analyse
+from engine.model.cohort import CohortKey
+from engine.results.achieved_weight import achieved_weights
+from engine.results.mark_sheet import MarkSheet, find_borderlines, mark_sheet
+from engine.results.statistics import correlations, outcomes_of, rows_by_section, summarise
+
+_FINDINGS_SHOWN = 15
+
+
+def opening(docket: Docket) -> Section:
+    summaries = [docket.summaries[key] for key in docket.subjects]
+    listing = domination_tables.overview(summaries, [docket.lead(key) for key in docket.subjects])
+    parts = [
+        Part("Cohorts", listing, Sheet.SUMMARY),
+        *docket.attention(docket.items[:_FINDINGS_SHOWN], with_places=True),
+    ]
+    if len({key.course for key in docket.subjects}) == 1 and len(
+        means := result_tables.means_by_year(summaries)
+    ):
+        parts.append(Part("Results by year", result_tables.results_by_year(summaries), Sheet.STATISTICS))
+        parts.append(
+            Part("Mean scores by year", means, Sheet.STATISTICS, result_sentences.over_the_years(summaries))
+        )
+    return Section("Overview", headlines.across_cohorts(summaries), [], parts)
+
+
+def section(docket: Docket, key: CohortKey, groups: int | None) -> Section:
+    analysis, margin = analyse(docket.listable(key), docket.settings), docket.margin
+    headline = headlines.headline(analysis, docket.summaries[key].heaviest, docket.lead(key))
+    notes = explanation.who_took_part(analysis) + explanation.cautions(analysis)
+    section = Section(
+        analysis.cohort.title, headline, notes, docket.attention(docket.findings(key), with_places=False)
+    )
+    if not len(analysis.table):
+        return section
+    sheet, grouping = (
+        mark_sheet(analysis.cohort, analysis.settings.pass_mark),
+        usual_grouping(analysis, groups),
+    )
+    section.parts.extend(_results(analysis, sheet))
+    if not headlines.why_no_result(analysis):
+        why = sentences(headlines.about_the_pick(analysis), *explanation.behind_the_pick(analysis))
+        section.parts.append(
+            Part("Components ranked", domination_tables.ranking(analysis), Sheet.MATRICES, why, Look.BARS)
+        )
+    if analysis.domination.any() and not headlines.why_no_result(analysis):
+        section.parts.append(
+            Part(
+                "Domination matrix",
+                domination_tables.matrix(analysis),
+                Sheet.MATRICES,
+                explanation.MATRIX,
+                Look.SHADED,
+            )
+        )
+    section.parts.append(
+        Part("Groups", student_tables.clusters(grouping), Sheet.CLUSTERS, grouping.explanation)
+    )
+    if docket.lists_students:
+        lists = {
+            "Mark sheet": mark_sheet_tables.full_sheet(sheet, analysis.cohort.students.rows),
+            f"Borderlines, within {as_mark(margin)} points": mark_sheet_tables.borderlines(
+                sheet, find_borderlines(sheet, margin)
+            ),
+            "Students and their groups": student_tables.members(grouping, analysis.table.rows),
+        }
+        section.parts.extend(Part(title, each, Sheet.STUDENTS) for title, each in lists.items() if len(each))
+    return section
+
+
+def _results(analysis: Analysis, sheet: MarkSheet) -> list[Part]:
+    figures, outcomes = summarise(sheet, analysis.settings), outcomes_of(sheet)
+    outcome = sentences(result_sentences.outcome(outcomes), result_sentences.where_results_come_from(sheet))
+    rules = rule_sentences.in_full(sheet.cohort.rules) if sheet.cohort.rules else ""
+    parts = [
+        Part(
+            "Results",
+            result_tables.statistics(figures, result_tables.names_of(figures, sheet.source)),
+            Sheet.STATISTICS,
+            sentences(outcome, rules),
+        )
+    ]
+    if outcomes.grades:
+        parts.append(Part("Grades", result_tables.grades(outcomes), Sheet.STATISTICS))
+    parts += [
+        Part(
+            "Share in each category",
+            result_tables.category_shares(each, result_tables.names_of(each)),
+            Sheet.STATISTICS,
+            look=Look.CATEGORIES,
+        )
+        for each in result_tables.by_binning(figures[:-1]).values()
+    ]
+    if sections := rows_by_section(analysis.cohort):
+        totals = [summarise(sheet, analysis.settings, rows)[-1] for rows in sections.values()]
+        title = f"{result_sentences.total_label(sheet.source)} by section"
+        parts.append(
+            Part(
+                title, result_tables.statistics(totals, result_tables.group_names(sections)), Sheet.STATISTICS
+            )
+        )
+    if weights := achieved_weights(analysis.cohort):
+        parts.append(
+            Part(
+                "Weight in the total",
+                result_tables.weights(weights),
+                Sheet.STATISTICS,
+                result_sentences.ACHIEVED_WEIGHT,
+                Look.BARS,
+            )
+        )
+    if len(analysis.table.names) > 1:
+        related = square("r", analysis.table.names, correlations(analysis.scores.values))
+        parts.append(Part("Correlations", related, Sheet.MATRICES, look=Look.SHADED))
+    return parts

@@ -1,0 +1,61 @@
+"""Each student's results, across courses and years."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.model.student import CohortRow
+from engine.results.attempts import Result
+from engine.results.mark_sheet import MarkSheet
+
+
+class Enrolment(NamedTuple):
+    sheet: MarkSheet
+    row: CohortRow
+
+    @property
+    def result(self) -> Result:
+        return Result(self.sheet.results[self.row])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Transcript:
+    """`key` is the same for one student in any cohorts, and is never shown."""
+
+    key: str
+    enrolments: tuple[Enrolment, ...]
+
+    @property
+    def id(self) -> str:
+        sheet, row = self.enrolments[-1]
+        return sheet.cohort.students.ids[row]
+
+    @property
+    def label(self) -> str:
+        """The fullest, since one file may have a name where another has only the ID."""
+        return max((sheet.cohort.students.labels[row] for sheet, row in reversed(self.enrolments)), key=len)
+
+    def with_result(self, result: Result) -> list[Enrolment]:
+        return [each for each in self.enrolments if each.sheet.results[each.row] == result]
+
+    @property
+    def fails(self) -> list[Enrolment]:
+        return self.with_result(Result.FAIL)
+
+    @property
+    def passed_everything(self) -> bool:
+        return len(self.with_result(Result.PASS)) == len(self.enrolments)
+
+
+def transcripts(sheets: Iterable[MarkSheet]) -> list[Transcript]:
+    """One for each student in these sheets: the most fails first, then the most incomplete."""
+    enrolments = defaultdict(list)
+    for sheet in sheets:
+        # The labels that hide names hold the one rule for who is the same student.
+        for row, key in enumerate(sheet.cohort.neutral_labels(b"")):
+            enrolments[key].append(Enrolment(sheet, CohortRow(row)))
+    found = (Transcript(key, tuple(own)) for key, own in enrolments.items())
+    return sorted(
+        found, key=lambda each: (-len(each.fails), -len(each.with_result(Result.INCOMPLETE)), each.label)
+    )

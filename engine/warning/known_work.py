@@ -1,0 +1,86 @@
+"""What is known of each student so far. Excused work, and work awaiting a mark, say nothing of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.domination.scores import Scores
+from engine.model.cohort import Absence, Cohort
+from engine.model.component import match_components
+from engine.model.errors import InputError
+from engine.model.participation import choose_participants
+from engine.model.settings import Settings
+from engine.numeric.arrays import Flags, Floats, known_mean
+from engine.results.attempts import absences_for_results
+
+_LOWEST_STANDING = -0.5
+_MORE_BLANKS_THAN_USUAL = 0.25
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class KnownWork:
+    """A row for each student and a column for each of `names`. `missed` is work that was not handed in.
+
+    `part_marked` are the components with so many more blanks than usual that they must await marks.
+    """
+
+    cohort: Cohort
+    names: tuple[str, ...]
+    scores: Scores
+    missed: Flags
+    part_marked: tuple[str, ...] = ()
+
+    @cached_property
+    def standings(self) -> Floats:
+        """Missed work stands lowest, and any other gap where the student's known work does."""
+        standings = np.where(self.missed, _LOWEST_STANDING, self.scores.standings)
+        return np.where(np.isnan(standings), np.nan_to_num(known_mean(standings, axis=1))[:, None], standings)
+
+    @property
+    def features(self) -> Floats:
+        return np.hstack([self.standings, self.missed])
+
+    @property
+    def says_nothing(self) -> Flags:
+        return np.asarray(~(self.scores.known | self.missed).any(axis=1))
+
+
+def known_work(cohort: Cohort, names: Sequence[str], usual: KnownWork | None = None) -> KnownWork:
+    """`usual` is the same work in a finished year."""
+    found = match_components(cohort.components, names)
+    if None in found:
+        raise InputError(f"{cohort.title} has no component {names[found.index(None)]}.")
+    columns = [column for column in found if column is not None]
+    missed = absences_for_results(cohort)[:, columns] == Absence.UNEXCUSED
+    unusual = missed.mean(axis=0) > (usual.missed.mean(axis=0) + _MORE_BLANKS_THAN_USUAL if usual else 1)
+    own = tuple(cohort.component_names[column] for column in columns)
+    part_marked = tuple(name for name, flag in zip(own, unusual, strict=True) if flag)
+    return KnownWork(cohort, own, Scores(cohort.scores[:, columns]), missed & ~unusual, part_marked)
+
+
+def shared_components(past: Cohort, now: Cohort) -> list[str]:
+    """The past year's components in which this year has marks too."""
+    names, marked = _marked(past), _marked(now)
+    columns = match_components(now.components, names)
+    return [
+        n
+        for n, column in zip(names, columns, strict=True)
+        if column is not None and now.component_names[column] in marked
+    ]
+
+
+def is_finished(now: Cohort, past: Cohort) -> bool:
+    """Whether it has marks in what was the past year's last component."""
+    return _marked(past)[-1:] == shared_components(past, now)[-1:]
+
+
+def known_so_far(past: Cohort, now: Cohort) -> list[str]:
+    """All that is marked in a year under way; of a finished one, the first third."""
+    shared = shared_components(past, now)
+    return shared[: max(len(shared) // 3, 1)] if is_finished(now, past) else shared
+
+
+def _marked(cohort: Cohort) -> list[str]:
+    return [cohort.component_names[column] for column in choose_participants(cohort, Settings()).columns]

@@ -1,0 +1,206 @@
+"""Problems planted in the synthetic programme, and in small cohorts, and how each is told."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from dashboard.department import browsing, editing, importing, noting
+from dashboard.department.desk import Desk
+from dashboard.presentation.findings import evidence
+from dashboard.presentation.findings.finding_sentences import finding
+from dashboard.presentation.findings.notes import topic_of
+from dashboard.presentation.results import transcript_tables
+from engine.findings.agenda import findings_in
+from engine.findings.inspection import Inspection
+from engine.findings.outlier import suspect_scores
+from engine.model.errors import InputError
+from engine.model.settings import Settings
+from engine.model.student import Roster
+from engine.results.mark_sheet import mark_sheet
+from engine.results.transcripts import transcripts
+from tests.helpers import NAN, PROGRAMME, make_cohort, programme_file, read_path
+
+FILES = sorted((PROGRAMME / "files").iterdir())
+
+
+def related(students=120, *, seed=0):
+    rng = np.random.default_rng(seed)
+    return np.clip(rng.normal(60, 12, (students, 1)) + rng.normal(0, 5, (students, 4)), 1, 100).round()
+
+
+def weighted(scores, **details):
+    return make_cohort(scores, weights=[25] * 4, **details)
+
+
+def told(*cohorts):
+    return [finding(each) for each in findings_in(cohorts, Settings())]
+
+
+def test_the_programmes_six_problems_head_its_latest_year(mdds):
+    found = json.loads(mdds("check", *FILES, "--format", "json").out)["findings"]
+    latest = [each for each in found if each["year"] == "2025-26"]
+    assert [(each["kind"], (each["course"] or "")[:5], each["component"]) for each in latest] == [
+        ("shift", "CS201", "Exam"),
+        ("several fails", "", None),
+        ("slip", "CS203", "Lab report"),
+        ("marker", "CS103", "Essay"),
+        ("outlier", "MA102", "Exam"),
+        ("unrelated", "CS301", "Peer mark"),
+    ]
+    shift, several, slip, marker, outlier, unrelated = latest
+    assert "fails go from 72 to" in shift["text"]
+    assert (len(several["students"]), several["students"][0]) == (14, "2410337")
+    assert "failed 3, having passed everything the year before" in several["text"]
+    assert "pasted one row down" in slip["text"]
+    assert "Dr Stern got 14 points less" in marker["text"]
+    assert outlier["students"] == ["2511073"]
+    assert "has 7/100 in Exam" in outlier["text"]
+    assert "slip for 70. Putting it right changes 1 result" in outlier["text"]
+    assert [each["also_in"] for each in found if each["kind"] == "unrelated"] == [["2023-24", "2024-25"]]
+    assert unrelated["students"] is None
+
+
+def test_totals_from_before_a_resit_are_found(mdds):
+    first = json.loads(mdds("check", programme_file("CS201", "later"), "--format", "json").out)["findings"][0]
+    assert (first["kind"], first["results"]) == ("total", len(first["students"]))
+    assert "are from before a resit" in first["text"]
+
+
+def test_hiding_names_changes_no_finding_and_names_nobody(desk):
+    importing.save(
+        desk,
+        [each for code in ("CS203", "CS103", "MA102") for each in read_path(programme_file(code)).cohorts],
+    )
+    plain, hidden = (
+        findings_in(
+            browsing.load_in_file_order(desk, browsing.own_cohorts(desk), hide_names=hide), Settings()
+        )
+        for hide in (False, True)
+    )
+    assert list(map(topic_of, plain)) == list(map(topic_of, hidden))
+    assert "2511073" in " ".join(map(finding, plain))
+    assert "2511073" not in " ".join(map(finding, hidden))
+
+
+@pytest.mark.parametrize(("points", "words"), [(-20, "fell 20 points"), (12, "rose 12 points")])
+def test_a_shift_says_which_way_it_went_and_going_back_is_none(points, words):
+    scores = np.clip(related(), 25, 85)
+    years = [
+        weighted(scores + np.array([0, 0, 0, each]), year=str(2020 + n))
+        for n, each in enumerate((0, points, 0))
+    ]
+    (text,) = told(*years)
+    assert text.startswith(f"D {words} more than the same students' other work, against 2020.")
+    before, after = ((each.mean(axis=1) < 50).sum() for each in (years[1].scores, scores))
+    assert text.endswith(f"fails go from {before} to {after}.")
+
+
+def test_a_weaker_year_or_section_is_no_finding():
+    sections = ["North", "South"] * 60
+    weaker = np.clip(related(seed=1) - 10 - 10 * (np.array(sections) == "South")[:, None], 1, 100)
+    assert told(weighted(related(), year="2023"), weighted(weaker, groups=sections)) == []
+
+
+def test_a_kind_section_is_told_with_the_figures_of_its_evidence():
+    sections = np.array(["North", "South", "East", "West"] * 30)
+    scores = related()
+    scores[:, 1] = (
+        scores[:, [0, 2, 3]].mean(axis=1)
+        + 10 * (sections == "East")
+        + np.tile([1, 1, 1, 1, -1, -1, -1, -1], 15)
+    )
+    (item,) = findings_in([weighted(scores, groups=sections.tolist())], Settings())
+    assert finding(item).startswith(
+        "The 30 students of East got 10 points more in B than their other work predicts."
+    )
+    (row,) = [row for row in evidence.table(item, []).rows() if row[1] == "East"]
+    assert (row[2], row[5]) == (30, pytest.approx(10, abs=0.2))
+
+
+@pytest.mark.parametrize(("step", "way"), [(1, "down"), (-1, "up")])
+def test_a_column_that_slipped_part_way_is_moved_back(step, way):
+    true = related()
+    scores = true.copy()
+    scores[60:, 2] = np.roll(true[:, 2], step)[60:]
+    (item,) = findings_in([weighted(scores)], Settings())
+    assert f"It looks pasted one row {way}." in finding(item)
+    assert (item.remedy.after.cohort.scores == true).all(axis=1).sum() >= 116
+
+
+def test_a_file_sorted_by_total_has_not_slipped():
+    scores = related()
+    assert told(weighted(scores[np.argsort(scores.sum(axis=1))])) == []
+
+
+@pytest.mark.parametrize(
+    ("marks", "meant"),
+    [
+        ([82, 85, 8, 80], [80]),
+        ([82, 85, 38, 80], [83]),
+        ([82, 85, 0, 80], []),
+        ([82, 85, 8, NAN], []),
+        ([82, 85, 33, 80], []),
+    ],
+)
+def test_only_a_likely_slip_of_the_hand_is_out_of_character(marks, meant):
+    scores = related()
+    scores[7] = marks
+    assert [each.meant for each in suspect_scores(Inspection(weighted(scores), 50))] == meant
+
+
+def test_dropping_out_is_one_line_however_many_components_and_years():
+    scores = related()
+    scores[:40, 1:] = NAN
+    assert told(weighted(scores, year="2023"), weighted(scores)) == [
+        (
+            "40 of 120 students have no score in B. It was so in 2023 too. "
+            "Most missed other work too, and have probably left."
+        )
+    ]
+
+
+def test_oulad_has_a_list_that_someone_would_read(oulad):
+    assert len(findings_in(oulad.values(), Settings(), "2014J")) <= 15
+    assert len(suspect_scores(Inspection(oulad["CCC 2014J"], 50))) <= 20
+
+
+def test_a_note_lasts_goes_into_the_papers_and_goes_with_its_cohort(mdds, desk):
+    mdds("import", programme_file("CS103"))
+    ref = browsing.own_cohorts(desk)[-1]
+    (item,) = findings_in(browsing.load(desk, [ref]), Settings())
+    with pytest.raises(InputError, match="Say why"):
+        noting.write_note(desk, [ref], topic_of(item), about="Set aside:", text=" ")
+    for _ in range(2):
+        noting.write_note(desk, [ref], topic_of(item), about="Set aside:", text="Second marked <already>.")
+    mdds("backup", "copy.sqlite3")
+    mdds("restore", "copy.sqlite3", "--replace")
+    (found,) = json.loads(mdds("check", "--year", "2025/26", "--format", "json").out)["findings"]
+    assert found["set_aside"].startswith("Second marked <already>. (")
+    mdds("report", "--paper", "board", "--out", "board.html")
+    page = Path("board.html").read_text("utf-8")
+    assert "Second marked &lt;already&gt;." in page.partition("Set aside")[2]
+    restarted = Desk.of_owner(Path("kept"))
+    assert "Second" not in repr(noting.notes(restarted, [ref], hide_names=True))
+    editing.delete(restarted, [ref])
+    assert b"Second marked" not in Path("kept/workspace.sqlite3").read_bytes()
+
+
+def test_students_across_courses():
+    def sheet(course, ids, totals, year="2024"):
+        cohort = make_cohort([[total] for total in totals], weights=[100], course=course, year=year)
+        return mark_sheet(replace(cohort, students=Roster(ids)), 50)
+
+    sheets = [sheet("Maths", ("007", "8", "9"), [30, 40, 70]), sheet("Art", ("8", "7"), [65, 45])]
+    students = transcripts(sheets)
+    assert list(transcript_tables.grid(students).text_rows()) == [
+        ("007", "2", "30 ✗ Fail", "45 ✗ Fail"),
+        ("8", "1", "40 ✗ Fail", "65 Pass"),
+        ("9", "0", "70 Pass", ""),
+    ]
+    assert (
+        transcript_tables.in_all("2024", students)
+        == "Of 3 students in 2024, 1 failed one course and 1 failed two or more."
+    )
