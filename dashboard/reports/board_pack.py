@@ -13,6 +13,7 @@ from dashboard.reports.docket import Docket
 from dashboard.reports.model import Look, Part, Section, Sheet
 from engine.domination.analysis import analyse
 from engine.findings.agenda import Finding
+from engine.findings.inspection import Inspection
 from engine.findings.observation import FindingKind
 from engine.findings.several_fails import SeveralFails
 from engine.model.cohort import CohortKey
@@ -91,7 +92,10 @@ def cases(docket: Docket) -> list[Section]:
                 Part(f"{item.seen.cohort.course}: scores to check", suspects(item.seen), Sheet.CASES)
             )
     for key in docket.subjects:
-        parts += _cases_of(mark_sheet(docket.listable(key), docket.settings.pass_mark), docket.margin)
+        seen = Inspection(docket.listable(key), docket.settings.pass_mark)
+        # Rules that give all the file's results also say why, which its grades alone do not.
+        found = seen.against_the_file
+        parts += _cases_of(found.sheet if found and not len(found.differing) else seen.sheet, docket.margin)
     headline = (
         f"Students who failed several courses, "
         f"or failed with a total within {as_mark(docket.margin)} points of "

@@ -17,7 +17,9 @@ from engine.results.mark_sheet import MarkSheet
 from engine.results.moderation import FROM_EACH, moderation_sample
 
 _YEARS_SHOWN = 6
-_MARKERS = "Each is compared with the rest, among students who did as well in their other work."
+_MARKERS = (
+    "Each is compared with the middle one of the rest, among students who did as well in their other work."
+)
 
 
 def course_pages(docket: Docket, key: CohortKey) -> Section:

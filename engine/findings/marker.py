@@ -16,6 +16,7 @@ from engine.results.scaling import Rescored
 from engine.results.statistics import rows_by_marker, rows_by_section
 
 _FEWEST_IN_A_GROUP = 8
+_MEDIANS_LOSS = 1.35  # The median of three varies this much more than their mean.
 
 
 @dataclass(frozen=True)
@@ -39,24 +40,26 @@ def marking_groups(seen: Inspection) -> dict[str, CohortRows]:
 
 
 def compare_markers(seen: Inspection, component: str, groups: dict[str, CohortRows]) -> list[Marking]:
-    """Each group against all the others, at the same level of other work (analysis of covariance)."""
+    """Each group against the median of the others, at one level of other work (analysis of covariance)."""
     scores, rest = seen.score_and_rest(component)
-    known, found = ~np.isnan(scores + rest), []
-    for name, rows in groups.items():
-        inside = np.isin(np.flatnonzero(known), rows)
-        if not name or min(inside.sum(), (~inside).sum()) < _FEWEST_IN_A_GROUP:
-            continue
-        design = np.column_stack([inside, rest[known], np.ones(len(inside))])
-        inverse = np.linalg.pinv(design.T @ design)
-        fit = inverse @ design.T @ scores[known]
-        variance = ((scores[known] - design @ fit) ** 2).sum() / (len(inside) - 3)
-        mean, error = float(scores[known][inside].mean()), np.sqrt(variance * inverse[0, 0]) + 1e-9
-        found.append(Marking(name, int(inside.sum()), mean, float(mean - fit[0]), float(fit[0] / error)))
+    known = {name: rows[~np.isnan(scores + rest)[rows]] for name, rows in groups.items() if name}
+    if len(known := {name: rows for name, rows in known.items() if len(rows) >= _FEWEST_IN_A_GROUP}) < 2:
+        return []
+    y, x = (
+        np.concatenate([each[rows] - each[rows].mean() for rows in known.values()]) for each in (scores, rest)
+    )
+    slope, sizes = x @ y / (x @ x + 1e-9), np.array([len(rows) for rows in known.values()])
+    variance = ((y - slope * x) ** 2).sum() / (len(y) - len(known) - 1)
+    levels, found = np.array([(scores - slope * rest)[rows].mean() for rows in known.values()]), []
+    for position, (name, rows) in enumerate(known.items()):
+        gap, mean = levels[position] - np.median(np.delete(levels, position)), scores[rows].mean()
+        error = np.sqrt(variance * (1 / len(rows) + _MEDIANS_LOSS / (sizes.sum() - len(rows)))) + 1e-9
+        found.append(Marking(name, len(rows), float(mean), float(mean - gap), float(gap / error)))
     return found
 
 
 def odd_markers(seen: Inspection) -> Iterator[Observation]:
-    """Only the plainest is large, since one harsh marking makes the others look kind."""
+    """Only the plainest is large, since a harsh mark in one component flatters the students' others."""
     if len(seen.cohort.students) < FEWEST_SCORES or not (groups := marking_groups(seen)):
         return
     oddest = {

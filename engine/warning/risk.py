@@ -93,7 +93,8 @@ def _examples(work: KnownWork, outcome: Outcome) -> tuple[Floats, Flags]:
     poor, fine = int(struggled.sum()), int((~struggled).sum())
     if poor + fine < STUDENTS_TO_LEARN_FROM or min(poor, fine) < FOLDS:
         raise InputError(
-            f"{work.cohort.title} is too small to learn from: {poor} struggled and {fine} did not. "
+            f"In {work.cohort.year or work.cohort.course}, {poor} struggled and {fine} did not, "
+            f"which is too few to learn from. "
             f"It takes {STUDENTS_TO_LEARN_FROM} students, with at least {FOLDS} of each."
         )
     return work.features[outcome.known], struggled

@@ -4,8 +4,17 @@ from benchmarks.driver import serving
 from tests.browser.gradebooks import analyse_upload, gradebook
 from tests.helpers import shared
 
-COURSE_TABS = ("Mark sheet", "Rules", "What dominates", "Relationships", "Years", "Report", "Results")
-STUDENT_TABS = ("Lists to act on", "Early warning", "Groups")
+COURSE_TABS = (
+    "Needs attention",
+    "Mark sheet",
+    "Rules",
+    "What dominates",
+    "Relationships",
+    "Years",
+    "Report",
+    "Results",
+)
+STUDENT_TABS = ("Lists to act on", "Early warning", "Across courses", "Groups")
 TABS = {
     "Course": COURSE_TABS,
     "Students": STUDENT_TABS,
@@ -38,10 +47,9 @@ def test_sorting_and_a_finding_that_links_to_its_evidence(visit, dashboard):
     visitor = visit(dashboard)
     visitor.choose("Sort by", "Clearest evidence")
     assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == "Infrastructure Design Studio"
-    visitor.choose("Year shown", "2012")
-    visitor.click(visitor.page.get_by_role("button", name="Software Engineering The mean of T1 fell"))
-    assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Years"
-    assert visitor.page.locator("h1").inner_text() == "Software Engineering 2012"
+    visitor.click(visitor.page.get_by_role("button", name="159 of 173 students have 81-100 in MT"))
+    assert visitor.page.locator("h1").inner_text() == "Artificial Intelligence 2014"
+    assert "81-100\t159" in visitor.text
 
 
 def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, dashboard, write):
@@ -82,7 +90,7 @@ def test_oulad_goes_through_the_upload_box(visit, dashboard):
     visitor.tab("Early warning")
     visitor.choose("Predict", "A result in another file")
     visitor.upload(shared("data/grades/oulad_results.csv.gz"))
-    assert "this finds" in visitor.headline
+    assert visitor.headline.startswith("Tried on 2014J, this finds")
     assert "students of CCC 2014B" in visitor.text
     assert len(visitor.download("Download this list").splitlines()) > 100
 

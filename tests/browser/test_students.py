@@ -101,9 +101,9 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
         assert names_in(visitor.page.content() + visitor.page.evaluate(FIGURES) + visitor.page.url) == []
         if "Download this list" in visitor.text:
             assert names_in(visitor.download("Download this list").decode()) == []
-    visitor.click("Make a report of everything")
+    visitor.click("Make the papers")
     book = openpyxl.load_workbook(io.BytesIO(visitor.download("Excel workbook")))
-    assert book["Students"].max_row > 30
+    assert book["Maths"].max_row > 30
     assert names_in(str([list(sheet.values) for sheet in book])) == []
     visitor.go_to("Data")
     assert names_in(visitor.download("Export everything").decode()) == []

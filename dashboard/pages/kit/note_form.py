@@ -14,9 +14,9 @@ from dashboard.presentation.kit.phrases import sentences
 
 
 def note_form(
-    screen: Screen, refs: Sequence[CohortRef], topic: str, *, about: str, button: str, undo: str
+    screen: Screen, refs: Sequence[CohortRef], topic: str, *, about: str, hint: str, button: str, undo: str
 ) -> None:
-    """`about` is what the user decides by pressing `button`. Both labels must be our own words."""
+    """`about` is what the user decides by pressing `button`. The labels must be our own words."""
     key, note = f"note {hash(topic)}", screen.notes.get(topic)
 
     def write() -> str:
@@ -32,11 +32,17 @@ def note_form(
         st.button(undo, key=f"remove {key}", on_click=screen.visit.action(remove))
         return
     with st.form(f"form {key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("The reason, for the papers", max_chars=noting.LONGEST_NOTE, key=key)
+        st.text_input("The reason, for the papers", placeholder=hint, max_chars=noting.LONGEST_NOTE, key=key)
         st.form_submit_button(button, on_click=screen.visit.action(write))
 
 
 def set_aside(screen: Screen, refs: Sequence[CohortRef], topic: str) -> None:
     note_form(
-        screen, refs, topic, about="Set aside:", button="Set it aside", undo="Put it back on the agenda"
+        screen,
+        refs,
+        topic,
+        about="Set aside:",
+        hint="Why this needs no more attention",
+        button="Set it aside",
+        undo="Put it back on the agenda",
     )

@@ -76,6 +76,7 @@ def view(screen: Screen) -> None:
         [screen.chosen],
         scaling_topic(cohort, scaled.column),
         about=sentences(notes[0], scaling_sentences.what_it_does(scaled), "Reason:"),
+        hint="Why this scaling was agreed",
         button="Record this scaling",
         undo="Remove the record",
     )

@@ -1,0 +1,106 @@
+"""Preparing a board on the synthetic programme."""
+
+import io
+import re
+import zipfile
+from pathlib import Path
+
+from benchmarks.driver import serving
+from tests.browser.gradebooks import rows_of
+from tests.helpers import PROGRAMME, programme_file
+
+FILES = sorted((PROGRAMME / "files").iterdir())
+
+
+def agenda(visitor):
+    return visitor.page.locator(".mdds-findings b").all_inner_texts()
+
+
+def open_finding(visitor, words):
+    visitor.go_to("Overview")
+    visitor.click(visitor.page.get_by_role("button", name=words))
+
+
+def test_a_finding_opens_its_evidence_and_stays_set_aside_after_a_restart(visit, command, mdds):
+    mdds("import", *map(programme_file, ("CS201", "CS203")))
+    with serving(*command) as address:
+        visitor, stale = visit(address, height=1600), visit(address, height=1600)
+        assert agenda(visitor) == ["CS201 Algorithms", "Across courses", "CS203 Networks"]
+        open_finding(visitor, "pasted one row down")
+        own, above = re.search(r"a correlation of (\S+), against (\S+)\)", visitor.text).groups()[::-1]
+        assert f"The student's own other work\t{own}\nThat of the student above\t{above}" in visitor.text
+        open_finding(stale, "pasted one row down")
+        visitor.click("Set it aside")
+        assert "Say why" in visitor.page.get_by_role("alert").inner_text()
+        for each in (stale, visitor):
+            each.type("The reason, for the papers", "The lecturer is re-entering it.")
+        open_finding(visitor, "Exam fell 16 points")
+        visitor.click("Try other scalings on the What-if page")
+        assert visitor.field("Percentage points to add").input_value() == "16"
+        visitor.type("Percentage points to add", "15")
+        visitor.type("The reason, for the papers", "Question 4 was unfair.")
+    with serving(*command) as address:
+        visitor = visit(address, height=1600)
+        assert agenda(visitor) == ["CS201 Algorithms", "Across courses"]
+        visitor.click("Make the papers")
+        visitor.click("For the examiner")
+        visitor.click("A separate file for each course, to send to its lecturer")
+        archive = zipfile.ZipFile(io.BytesIO(visitor.download("Web page, for printing")))
+        algorithms, networks = (archive.read(name).decode() for name in archive.namelist())
+        assert re.search(
+            "15 percentage points added.*Fails go from 72 to 17.*Question 4 was unfair", algorithms
+        )
+        assert "The lecturer is re-entering it." in networks
+        visitor.click("Show 1 more, with 1 set aside")
+        visitor.click(visitor.page.get_by_role("button", name="pasted one row down"))
+        visitor.click("Put it back on the agenda")
+        visitor.go_to("Overview")
+        assert agenda(visitor) == ["CS201 Algorithms", "Across courses", "CS203 Networks"]
+
+
+def test_a_student_is_followed_across_courses_by_name_or_by_label(visit, command, mdds):
+    mdds("import", *FILES)
+    with serving(*command) as address:
+        visitor = visit(address, height=1400)
+        open_finding(visitor, "14 students failed two or more courses")
+        worst = next(row for row in rows_of(visitor.download("Download this list")) if row["CS202 Databases"])
+        assert (worst["Student"][-9:], worst["Fails"]) == ("(2410337)", "3")
+        visitor.type("Find a student, in any year", "2410337")
+        history = visitor.page.locator(".mdds-table").inner_text()
+        assert [history.count(each) for each in ("2024-25", "\tPass\t", "2025-26", "\tFail")] == [3, 3, 3, 3]
+        visitor.click("Hide names")
+        label = next(
+            row for row in rows_of(visitor.download("Download this list")) if row["CS202 Databases"]
+        )["Student"]
+        visitor.type("Find a student, in any year", label)
+        assert visitor.page.locator(".mdds-table").inner_text() == history
+        visitor.tab("Early warning")
+        visitor.click("One list for every course of this year")
+        flagged = rows_of(visitor.download("Download this list"))
+        risks = [float(row["Risk"].removesuffix("%")) for row in flagged]
+        assert (risks, len({row["Course"] for row in flagged}) > 1) == (sorted(risks, reverse=True), True)
+        visitor.go_to("Overview")
+        assert not re.search(r"2410337|2511073", visitor.page.content())
+
+
+def test_papers_print_on_few_pages_and_within_them(browser, mdds):
+    mdds("report", *FILES, "--paper", "board", "--names", "--out", "board.html")
+    word = "Donaudampfschifffahrt" * 5
+    rows = "".join(f"{word}{n},{n * 7 % 100},{n * 11 % 100},{n * 13 % 100}\n" for n in range(20))
+    mdds(
+        "report",
+        "m.csv",
+        "--course",
+        word,
+        "--names",
+        "--out",
+        "long.html",
+        m=f"Name,{word}A,{word}B,{word}C\n{rows}",
+    )
+    page = browser.new_page(viewport={"width": 672, "height": 1000})  # A4, less its margins.
+    page.emulate_media(media="print")
+    for name in ("long.html", "board.html"):
+        page.goto(Path(name).resolve().as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 672
+    assert 10 <= len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) < 25
+    page.close()
