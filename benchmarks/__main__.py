@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks import pages, quality, speed
+from benchmarks import pages, quality, reading, speed
 
 BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "matrix": speed.matrix,
@@ -12,6 +12,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "what-if": pages.moving_a_cut,
     "workspace": pages.large_workspace,
     "quality": quality.figures,
+    "reading": reading.random_layouts,
 }
 
 if __name__ == "__main__":

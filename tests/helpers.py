@@ -9,7 +9,7 @@ import pytest
 
 from dashboard.department import browsing
 from data.extraction.files import read_files
-from data.layout.sheet_layout import Answers
+from data.layout.answers import Answers
 from data.sample import sample_cohorts
 from engine.domination.analysis import analyse
 from engine.domination.table import Table

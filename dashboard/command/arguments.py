@@ -1,41 +1,30 @@
 """The command line's names, which are a public interface."""
 
-import csv
-import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from dashboard import __version__
 from dashboard.command import commands, result_commands
+from dashboard.command.option_values import (
+    COLUMN_ROLES,
+    as_column,
+    as_named_number,
+    as_names,
+    as_number,
+    as_pair,
+    as_row,
+    as_scale,
+)
 from dashboard.department.desk import Desk
 from dashboard.reports.audience import Contents
-from data.layout.sheet_layout import Duplicates, OutOfRange
+from data.layout.answers import Duplicates, OutOfRange, SharedId
+from data.layout.sheet_layout import RowRole
 from engine.model.settings import Missing
 from engine.results.mark_sheet import USUAL_MARGIN
 
 Options = Callable[[ArgumentParser], object]
-
-
-def _names(text: str) -> list[str]:
-    """A name that holds a comma goes in double quotes."""
-    return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row if name.strip()]
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not 0 <= number < math.inf:
-        raise ArgumentTypeError(f"“{text}” is not a number, 0 or more")
-    return number
-
-
-def _named_number(text: str) -> tuple[str, float]:
-    name, _, number = text.rpartition("=")
-    return name.strip(), _number(number)
 
 
 def _reading(parser: ArgumentParser, files: str = "*") -> None:
@@ -43,14 +32,32 @@ def _reading(parser: ArgumentParser, files: str = "*") -> None:
     add = parser.add_argument_group("what a file does not say").add_argument
     add("--course", default="", help="with no FILE, this chooses among the saved cohorts")
     add("--year", default="", help="likewise")
-    add("--components", type=_names, action="extend", default=[], metavar="A,B", help="read only these")
-    add("--max", type=_named_number, action="append", default=[], metavar="[NAME=]N", help="marked out of")
-    add("--weight", type=_named_number, action="append", default=[], metavar="NAME=N", help="in the total")
+    add("--components", type=as_names, action="extend", default=[], metavar="A,B", help="read only these")
+    add("--max", type=as_named_number, action="append", default=[], metavar="[NAME=]N", help="marked out of")
+    add("--weight", type=as_named_number, action="append", default=[], metavar="NAME=N", help="in the total")
     add("--absent", action="append", default=[], metavar="TEXT", help="text that means no score")
     add("--duplicates", type=Duplicates, choices=Duplicates, help="which of a student's two scores counts")
     add("--out-of-range", type=OutOfRange, choices=OutOfRange, help="for scores under 0 or over 120%%")
     add("--header-row", type=int, metavar="N", help="the row that holds the headings")
     add("--id", default="", metavar="COLUMN", help="the column that identifies students")
+    add(
+        "--column",
+        type=as_column,
+        action="append",
+        default=[],
+        metavar="HEADING=ROLE",
+        help="|".join(COLUMN_ROLES),
+    )
+    add("--row", type=as_row, action="append", default=[], metavar="N=ROLE", help="|".join(RowRole))
+    add(
+        "--scale",
+        type=as_scale,
+        action="extend",
+        default=[],
+        metavar="A=85,B=70|us|even",
+        help="texts, in percent",
+    )
+    add("--shared-id", type=SharedId, choices=SharedId, help="how many students two names under one ID are")
 
 
 def _reading_files(parser: ArgumentParser) -> None:
@@ -68,7 +75,7 @@ def _settings(parser: ArgumentParser) -> None:
 def _pass_mark(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pass-mark",
-        type=_number,
+        type=as_number,
         metavar="N",
         help="by default the rules', else 50, or the dashboard's for saved cohorts",
     )
@@ -92,12 +99,22 @@ def _serving(parser: ArgumentParser) -> None:
 def _importing(parser: ArgumentParser) -> None:
     parser.add_argument("--replace", action="store_true", help="overwrite saved scores that differ")
     parser.add_argument("--replace-all", action="store_true", help="discard the saved cohort for the file's")
+    parser.add_argument(
+        "--keep-marks", action="store_true", help="let no blank in the file clear a saved mark"
+    )
+    parser.add_argument("--match-by-name", action="store_true", help="even where students' IDs differ")
+    parser.add_argument(
+        "--match", type=as_pair, action="append", default=[], metavar="STUDENT=SAVED_ID", help="one student"
+    )
+    parser.add_argument(
+        "--afresh", action="store_true", help="forget how the course's files were read before"
+    )
 
 
 def _reporting(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="REPORT.html|.xlsx")
     parser.add_argument(
-        "--margin", type=_number, default=USUAL_MARGIN, metavar="N", help="points that make a borderline"
+        "--margin", type=as_number, default=USUAL_MARGIN, metavar="N", help="points that make a borderline"
     )
     who = parser.add_mutually_exclusive_group()
     add = partial(who.add_argument, dest="contents", action="store_const", default=Contents.USUAL)
@@ -173,5 +190,5 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     )
     for add_options in option_groups:
         add_options(parser)
-    parser.set_defaults(rules=None, pass_mark=None, binning=None, cuts=None, missing=None)
+    parser.set_defaults(rules=None, pass_mark=None, binning=None, cuts=None, missing=None, afresh=False)
     return parser.parse_intermixed_args(rest, options)

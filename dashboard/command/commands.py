@@ -5,9 +5,12 @@ Streamlit and the report writers are imported on use, so that the other commands
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from dashboard.command import json_output, terminal
 from dashboard.command.inputs import (
+    answers_in,
     chosen_cohorts,
     chosen_settings,
     cohorts_in_files,
@@ -21,19 +24,22 @@ from dashboard.department import backing_up, browsing, exporting, importing
 from dashboard.department.backing_up import NotEmptyError
 from dashboard.department.desk import Desk
 from dashboard.department.importing import NeedsAgreementError
+from dashboard.department.remembering import Recollection
+from dashboard.department.uploads import add_uploads, read_upload
 from dashboard.presentation.groups.grouping import usual_grouping
 from dashboard.presentation.keeping import saving_sentences
 from dashboard.presentation.kit.phrases import counted
 from dashboard.reports.audience import audience_for
 from data.exports.long_csv import write_long_csv
+from data.extraction.problems import Question, ReadError
+from data.joining.changes import Change
+from data.joining.matching import Matching
 from data.private_files import write_privately
 from data.tables.categorical import categorise_sheet
 from data.tables.plain_sheet import read_plain_sheet
 from engine.domination.analysis import analyse
 from engine.groups.comparison import compare_everything
 from engine.model.errors import InputError
-
-_CLASHES_SHOWN = 50
 
 
 def open_dashboard(desk: Desk, options: Namespace) -> None:
@@ -43,12 +49,27 @@ def open_dashboard(desk: Desk, options: Namespace) -> None:
     if options.address in LOOPBACK_NAMES:
         # A workspace that cannot be opened is reported here, not on every page.
         note(browsing.damage(desk, browsing.own_cohorts(desk)))
-        importing.open_unsaved(desk, cohorts_in_files(options) if options.files else ())
+        _open_files(desk, options)
     elif options.files:
         raise InputError("Files cannot be opened at an address that other computers can reach.")
     else:
         note(["Other computers can reach this address, so the workspace stays shut."])
     launch(desk, address=options.address, port=options.port, browser=not options.no_browser)
+
+
+def _open_files(desk: Desk, options: Namespace) -> None:
+    """Open them unsaved; or, if they raise questions, leave them under review for the Data page to ask."""
+    memory = Recollection(desk.home)
+    try:
+        importing.open_unsaved(desk, cohorts_in_files(options, memory) if options.files else ())
+    except ReadError as error:
+        if all(problem.question is Question.FILE for problem in error.problems):
+            raise
+        uploads = [
+            read_upload(path.name, content_of(path), memory, answers_in(options)) for path in options.files
+        ]
+        desk.uploads = add_uploads([], [replace(each, awaits_a_visitor=True) for each in uploads])
+        note([f"The Data page asks about {counted(len(error.problems), 'problem')} in what was read."])
 
 
 def analyze(desk: Desk, options: Namespace) -> None:
@@ -69,24 +90,32 @@ def convert(desk: Desk, options: Namespace) -> None:
 
 
 def import_files(desk: Desk, options: Namespace) -> None:
-    cohorts = under_given_rules(cohorts_in_files(options), options)
+    cohorts = under_given_rules(cohorts_in_files(options, Recollection(desk.home)), options)
     if undated := [cohort.title for cohort in cohorts if not cohort.year]:
         raise InputError(f"Saving needs a course and a year, and {undated[0]} has no year. Add --year YEAR.")
     try:
         changes = importing.save(
-            desk, cohorts, overwrite=options.replace or options.replace_all, swap=options.replace_all
+            desk,
+            cohorts,
+            overwrite=options.replace or options.replace_all,
+            swap=options.replace_all,
+            keep_marks=options.keep_marks,
+            matching=Matching(options.match_by_name, dict(options.match)),
         )
     except NeedsAgreementError as refusal:
-        for change in refusal.changes:
-            clashes = change.merged.clashes if change.merged else ()
-            note([*saving_sentences.change(change), *(f"  {clash}" for clash in clashes[:_CLASHES_SHOWN])])
-        raise InputError(f"{refusal} To agree, add --replace.") from refusal
-    note(
-        [
-            *(line for change in changes for line in saving_sentences.change(change)),
-            f"Saved in {desk.home.path}",
-        ]
-    )
+        _note_changes(refusal.changes)
+        has_strangers = any(change.strangers for change in refusal.changes)
+        other_way = (
+            " To match them, add --match-by-name or --match STUDENT=SAVED_ID." if has_strangers else ""
+        )
+        raise InputError(f"{refusal} To agree, add --replace.{other_way}") from refusal
+    _note_changes(changes)
+    note([f"Saved in {desk.home.path}"])
+
+
+def _note_changes(changes: Sequence[Change]) -> None:
+    for change in changes:
+        note([*saving_sentences.change(change), *(f"  {each}" for each in change.differences)])
 
 
 def export(desk: Desk, options: Namespace) -> None:

@@ -14,15 +14,31 @@ from dashboard.presentation.kit import phrases
 from data import limits
 from data.exports.rules_file import read_rules
 from data.extraction.files import read_files
+from data.extraction.memory import Recall, nothing_saved
 from data.language.text import tidy
-from data.layout.sheet_layout import Answers
+from data.layout.answers import Answers
 from data.workspace.ledger import damaged_cohorts
 from engine.model.binning import Binning, read_cuts
 from engine.model.cohort import Cohort, cohort_title
 from engine.model.errors import InputError
+from engine.model.identity import name_key
 from engine.model.settings import Settings
 
 _QUICK_COHORTS = 50
+_ONLY_FOR_FILES = (
+    "components",
+    "max",
+    "weight",
+    "absent",
+    "duplicates",
+    "out_of_range",
+    "header_row",
+    "id",
+    "column",
+    "row",
+    "scale",
+    "shared_id",
+)
 
 
 def note(lines: Iterable[str]) -> None:
@@ -52,13 +68,25 @@ def content_of(path: Path) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def cohorts_in_files(options: Namespace) -> Sequence[Cohort]:
+def cohorts_in_files(options: Namespace, recall: Recall = nothing_saved) -> Sequence[Cohort]:
+    reading = read_files(
+        ((path.name, content_of(path)) for path in options.files), answers_in(options), recall
+    )
+    note(reading.notes)
+    return reading.cohorts
+
+
+def answers_in(options: Namespace) -> Answers:
     maxima, weights = dict(options.max), dict(options.weight)
     if 0 in maxima.values():
         raise InputError("A maximum must be above 0.")
     if "" in weights:
         raise InputError("Say which component each weight is for: --weight NAME=N.")
-    answers = Answers(
+    if "" in dict(options.scale):
+        raise InputError("Say which text each percentage is for: --scale TEXT=PERCENT.")
+    if options.row and len(options.files) > 1:
+        raise InputError("--row names a row of one file. Give one FILE at a time.")
+    return Answers(
         course=tidy(options.course),
         year=tidy(options.year),
         header_row=None if options.header_row is None else options.header_row - 1,
@@ -70,10 +98,12 @@ def cohorts_in_files(options: Namespace) -> Sequence[Cohort]:
         absent_markers=tuple(options.absent),
         duplicates=options.duplicates,
         out_of_range=options.out_of_range,
+        shared_id=options.shared_id,
+        scale=dict(options.scale),
+        rows=dict(options.row),
+        named_roles={name_key(tidy(heading)): role for heading, role in options.column},
+        afresh=options.afresh,
     )
-    reading = read_files(((path.name, content_of(path)) for path in options.files), answers)
-    note(reading.notes)
-    return reading.cohorts
 
 
 class Selection(NamedTuple):
@@ -111,7 +141,7 @@ def under_given_rules(cohorts: Sequence[Cohort], options: Namespace) -> Sequence
 
 
 def _from_the_workspace(desk: Desk, options: Namespace) -> Selection:
-    for name in ("components", "max", "weight", "absent", "duplicates", "out_of_range", "header_row", "id"):
+    for name in _ONLY_FOR_FILES:
         if getattr(options, name):
             flag = name.replace("_", "-")
             raise InputError(f"--{flag} is for reading a FILE. To change saved cohorts, use the Data page.")

@@ -47,7 +47,7 @@ def edit(
                 old = ledger.cohort(each.entry)
                 new = replace(old, course=target.name)
                 if each == ref:
-                    parts = tuple(by_id.get(part.id, part) for part in old.components)
+                    parts = tuple(_as_edited(part, by_id.get(part.id, part)) for part in old.components)
                     new = replace(new, year=old.year if year is None else tidy(year), components=parts)
                     renamed = {
                         a.name: b.name for a, b in zip(old.components, parts, strict=True) if a.name != b.name
@@ -67,6 +67,10 @@ def edit(
         choosing.follow_renamings(desk, renamed)
 
 
+def _as_edited(old: Component, new: Component) -> Component:
+    return replace(new, weight_is_typed=old.weight_is_typed or new.weight != old.weight)
+
+
 def _course_called(ledger: Ledger, name: str, moving: list[Entry]) -> Course:
     """The course that these cohorts belong to once their course has this name."""
     courses, entries = ledger.courses.all(), ledger.entries.all().values()
@@ -76,7 +80,7 @@ def _course_called(ledger: Ledger, name: str, moving: list[Entry]) -> Course:
     if existing in (None, own) and all_move:
         return own.renamed(name)
     if existing is None:
-        return Course(name, renamings=own.renamings)
+        return Course(name, renamings=own.renamings, habits=own.habits)
     if all_move:
         return replace(existing, other_names=(*existing.other_names, own.name, *own.other_names))
     return existing

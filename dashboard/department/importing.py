@@ -1,17 +1,20 @@
 """Bringing cohorts in: saving them, or opening them without saving."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from dashboard.department.desk import Desk, Shelf
 from dashboard.presentation.keeping import saving_sentences
 from data import limits
 from data.joining.changes import Change as Change
 from data.joining.changes import plan_change
+from data.joining.matching import Matching as Matching
 from data.workspace.ledger import Ledger
 from data.workspace.stored_values import Deed, Entry
 from engine.model.cohort import Cohort, CohortKey, cohort_key
+from engine.model.component import pair_components
 from engine.model.course import Course, courses_by_name
 from engine.model.errors import InputError
 from engine.model.identity import CohortId, Revision, new_id
@@ -22,14 +25,29 @@ from engine.results.inheriting import why_rules_do_not_carry
 
 class NeedsAgreementError(InputError):
     def __init__(self, changes: list[Change]) -> None:
-        super().__init__("This would overwrite saved scores, so nothing was saved.")
+        super().__init__("This would change what is saved, so nothing was saved.")
         self.changes = changes
 
 
-def plan(desk: Desk, cohorts: Sequence[Cohort], *, swap: bool = False) -> list[Change]:
-    """What saving each cohort would do. With `swap`, a saved one gives way whole."""
+def plan(
+    desk: Desk,
+    cohorts: Sequence[Cohort],
+    *,
+    swap: bool = False,
+    keep_marks: bool = False,
+    matching: Matching | None = None,
+) -> list[Change]:
+    """What saving each cohort would do. With `swap`, a saved one gives way whole.
+
+    With `keep_marks`, no blank in a file clears a saved mark.
+    """
     with desk.home.reading() as ledger:
-        return [change for change, _ in _plan(ledger, cohorts, swap)]
+        return [
+            change
+            for change, _ in _plan(
+                ledger, cohorts, partial(plan_change, swap=swap, keep_marks=keep_marks, matching=matching)
+            )
+        ]
 
 
 def save(
@@ -38,13 +56,17 @@ def save(
     *,
     overwrite: bool = False,
     swap: bool = False,
+    keep_marks: bool = False,
+    matching: Matching | None = None,
     as_planned: Sequence[Change] | None = None,
 ) -> list[Change]:
     """The changes made, which are all of them or none. `as_planned` is what the user saw and agreed to."""
     for cohort in cohorts:
         check_named(cohort)
     with desk.workspace(Shelf.SAVED).changing() as ledger:
-        planned = _plan(ledger, cohorts, swap)
+        planned = _plan(
+            ledger, cohorts, partial(plan_change, swap=swap, keep_marks=keep_marks, matching=matching)
+        )
         changes = [change for change, _ in planned]
         if as_planned is not None and _revisions(as_planned) != _revisions(changes):
             raise InputError(
@@ -52,11 +74,15 @@ def save(
             )
         if not overwrite and any(change.overwrites for change in changes):
             raise NeedsAgreementError(changes)
-        for change, course in planned:
-            if not change.changes_nothing:
-                ledger.put_cohort(change.result, course)
+        for cohort, (change, course) in zip(cohorts, planned, strict=True):
+            # What was learned about the files is kept even when no mark is new.
+            learned = (ledger.courses.get(course.id) or course).having_learned(cohort.habits)
+            ledger.put_cohort(change.result, learned)
+            if change.changes_nothing and change.stored and change.stored.habits != change.result.habits:
+                desk.record(ledger, Deed.UPDATED, change.result.title, "How its files are read.")
+            elif not change.changes_nothing:
                 deed = Deed.REPLACED if change.swapped else Deed.UPDATED if change.stored else Deed.ADDED
-                desk.record(ledger, deed, change.result.title, saving_sentences.extent(change))
+                desk.record(ledger, deed, change.result.title, saving_sentences.for_the_history(change))
         limits.check(len(ledger.entries.all()), limits.COHORTS, "cohorts in the workspace")
     with desk.unsaved.changing() as ledger:
         for cohort in cohorts:
@@ -97,7 +123,9 @@ def check_named(cohort: Cohort) -> None:
         raise InputError(f"Saving needs a course and a year, and {cohort.title} has no {lacking}.")
 
 
-def _plan(ledger: Ledger, cohorts: Sequence[Cohort], swap: bool) -> list[tuple[Change, Course]]:
+def _plan(
+    ledger: Ledger, cohorts: Sequence[Cohort], planner: Callable[[Cohort | None, Cohort, Course], Change]
+) -> list[tuple[Change, Course]]:
     """Each change with its course. A course or year that is already there keeps its spelling."""
     entries = {entry.key: entry for entry in ledger.entries.all().values()}
     courses = courses_by_name(ledger.courses.all().values())
@@ -118,7 +146,7 @@ def _plan(ledger: Ledger, cohorts: Sequence[Cohort], swap: bool) -> list[tuple[C
         entry = entries.get(key)
         stored = ledger.cohort(entry) if entry and entry.revision else None
         new = replace(cohort, year=year, id=entry.id if entry else CohortId(new_id()))
-        change = plan_change(stored, new, course, swap=swap)
+        change = planner(stored, new, course)
         if stored is None and not new.components:
             raise InputError(
                 f"{cohort.title} holds only resits or bonuses. "
@@ -132,16 +160,33 @@ def _plan(ledger: Ledger, cohorts: Sequence[Cohort], swap: bool) -> list[tuple[C
 
 
 def _with_inherited_rules(ledger: Ledger, change: Change, years: Iterable[Entry]) -> Change:
-    """A new cohort takes the rules of the year before, unless its own file speaks against them."""
+    """A new cohort takes the weights and rules of the year before, unless its own file speaks against them."""
     new = change.result
     earlier = [each for each in years if each.revision and year_order(each.year) <= year_order(new.year)]
     if new.rules or not earlier:
         return change
     last = ledger.cohort(max(earlier, key=lambda each: year_order(each.year)))
+    new = _with_typed_weights(new, last)
     if last.rules is None:
-        return change
+        return replace(change, result=new)
     misfit = why_rules_do_not_carry(last.rules, last, new, Settings().pass_mark)
     return replace(change, result=new if misfit else replace(new, rules=last.rules), rules_misfit=misfit)
+
+
+def _with_typed_weights(new: Cohort, last: Cohort) -> Cohort:
+    """A file that states no weights takes those typed the year before, if its components are the same."""
+    columns = [column for column in pair_components(last.components, new.components) if column is not None]
+    is_alike = len(columns) == len(new.components) == len(last.components)
+    if not is_alike or any(each.weight is not None or each.weight_is_typed for each in new.components):
+        return new
+    before = (last.components[column] for column in columns)
+    return replace(
+        new,
+        components=tuple(
+            replace(own, weight=old.weight, weight_is_typed=True) if old.weight_is_typed else own
+            for own, old in zip(new.components, before, strict=True)
+        ),
+    )
 
 
 def _revisions(changes: Sequence[Change]) -> list[Revision | None]:

@@ -1,25 +1,28 @@
 """Files that have been uploaded and are being checked, with what the user has said about each sheet.
 
-This is all that the pages see of the reader, so the terms in which it is answered are named here too.
+With `correcting`, this is all that the pages see of the reader, so the terms in which it is answered are named here too.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from dashboard.department.remembering import Recollection
 from data import limits
 from data.extraction.combining import combine
 from data.extraction.files import read_sheets, tables_among
 from data.extraction.problems import Question as Question
 from data.extraction.problems import ReadError
 from data.extraction.sheets import SheetReading
-from data.formats.grid import Grid, column_letters
+from data.extraction.texts import LETTER_SCALES as LETTER_SCALES
+from data.formats.grid import Grid
 from data.formats.readers import read_grids
-from data.language.text import tidy
-from data.layout.sheet_layout import Answers
-from data.layout.sheet_layout import Duplicates as Duplicates
-from data.layout.sheet_layout import OutOfRange as OutOfRange
+from data.layout.answers import Answers
+from data.layout.answers import Duplicates as Duplicates
+from data.layout.answers import OutOfRange as OutOfRange
+from data.layout.answers import SharedId as SharedId
 from data.layout.sheet_layout import Role as Role
+from data.layout.sheet_layout import RowRole as RowRole
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import new_id
@@ -27,89 +30,84 @@ from engine.model.identity import new_id
 
 @dataclass(repr=False)
 class UploadedSheet:
-    """`naming` holds a course or year typed over what the file gives. `key` is for its widgets."""
+    """`is_open` says that its details are on show. `key` is for its widgets."""
 
     grid: Grid
     reading: SheetReading
     wanted: bool
-    answers: Answers = field(default_factory=Answers)
-    naming: dict[str, str] = field(default_factory=dict)
+    answers: Answers
+    is_open: bool = False
     key: str = field(default_factory=new_id)
 
     @property
-    def cohorts(self) -> list[Cohort]:
-        typed: dict[str, Any] = {field: tidy(text) for field, text in self.naming.items() if tidy(text)}
-        return [replace(cohort, **typed) if typed else cohort for cohort in self.reading.cohorts]
+    def cohorts(self) -> tuple[Cohort, ...]:
+        return self.reading.cohorts
 
     def as_read(self, field: str) -> str | None:
-        """The course or year that the sheet gives; None if it gives several, or cannot be read yet."""
-        own = {getattr(cohort, field) for cohort in self.reading.cohorts}
-        return own.pop() if len(own) == 1 else None
+        """The course or year that the sheet gives; None if it gives several."""
+        return self.reading.course if field == "course" else self.reading.year
 
 
 @dataclass(repr=False)
 class Upload:
+    """One that `awaits_a_visitor` came from the command line, and has not been shown yet."""
+
     name: str
     sheets: list[UploadedSheet]
+    memory: Recollection
     refusal: str = ""
+    awaits_a_visitor: bool = False
 
     def rename(self, sheet: UploadedSheet, field: str, text: str) -> None:
         """The sheets that are other years of one course change its name together."""
-        alike = [
-            each for each in self.sheets if field == "course" and each.as_read(field) == sheet.as_read(field)
-        ]
-        for each in [sheet, *alike]:
-            each.naming[field] = text
+        for each in self.sheets:
+            if each is sheet or (field == "course" and each.as_read(field) == sheet.as_read(field)):
+                each.answers = replace(each.answers, naming={**each.answers.naming, field: text})
+        self._read_again()
 
     def answer(self, sheet: UploadedSheet, **changes: Any) -> None:
         sheet.answers = replace(sheet.answers, **changes)
+        self._read_again()
+
+    def catch_up(self, memory: Recollection) -> None:
+        """Read it again if the workspace has changed since, as it may now remember more."""
+        if memory.seen != self.memory.seen:
+            self.memory = memory
+            self._read_again()
+
+    def _read_again(self) -> None:
         readings = read_sheets(
-            self.name, [each.grid for each in self.sheets], lambda n: self.sheets[n].answers
+            self.name, [each.grid for each in self.sheets], lambda n: self.sheets[n].answers, self.memory
         )
         for each, reading in zip(self.sheets, readings, strict=True):
             each.reading = reading
+            each.is_open |= bool(reading.problems)
 
 
-def read_upload(name: str, content: bytes) -> Upload:
+def read_upload(name: str, content: bytes, memory: Recollection, answers: Answers | None = None) -> Upload:
+    given = answers or Answers()
     try:
         grids = read_grids(content)
-        readings = read_sheets(name, grids, lambda _: Answers())
+        readings = read_sheets(name, grids, lambda _: given, memory)
     except InputError as error:
-        return Upload(name, [], f"{name}: {error}")
+        return Upload(name, [], memory, f"{name}: {error}")
     except MemoryError:
-        return Upload(name, [], f"{name}: {limits.OUT_OF_MEMORY}")
+        return Upload(name, [], memory, f"{name}: {limits.OUT_OF_MEMORY}")
     tables = tables_among(readings)
-    return Upload(
-        name, [UploadedSheet(grid, each, each in tables) for grid, each in zip(grids, readings, strict=True)]
-    )
+    sheets = [
+        UploadedSheet(grid, each, each in tables, given, is_open=bool(each.problems))
+        for grid, each in zip(grids, readings, strict=True)
+    ]
+    return Upload(name, sheets, memory)
 
 
-class ColumnChoice(NamedTuple):
-    """How one column of a sheet is read. Only a column of scores has a `maximum` or a `weight`."""
-
-    position: int
-    label: str
-    name: str
-    role: Role
-    maximum: float | None
-    weight: float | None
-    why_left_out: str
-
-
-def column_choices(sheet: UploadedSheet) -> list[ColumnChoice]:
-    answers, layout, found = sheet.answers, sheet.reading.layout, []
-    for column in layout.columns if layout else ():
-        if not sheet.grid.columns[column.index].filled.any():
-            continue
-        maximum = weight = None
-        if column.role is Role.SCORES:
-            maximum = answers.maximum_of(column.name) or column.maximum or answers.maximum
-            weight = answers.weight_of(column.name, column.weight)
-        label = f"{column_letters(column.index)}: {column.heading}"
-        found.append(
-            ColumnChoice(column.index, label, column.name, column.role, maximum, weight, column.reason)
-        )
-    return found
+def add_uploads(uploads: Sequence[Upload], new: Sequence[Upload]) -> list[Upload]:
+    """Those under review once the new ones have come. A lone table is shown open, as is one with no year."""
+    together = [*(each for each in uploads if not each.refusal), *new]
+    is_alone = sum(sheet.wanted for upload in together for sheet in upload.sheets) == 1
+    for sheet in (sheet for upload in new for sheet in upload.sheets):
+        sheet.is_open |= is_alone or sheet.reading.year == ""
+    return together
 
 
 class Combined(NamedTuple):

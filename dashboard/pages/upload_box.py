@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from dashboard.department.uploads import read_upload
+from dashboard.department.remembering import Recollection
+from dashboard.department.uploads import add_uploads, read_upload
 from dashboard.pages.state.visit import Page, Visit
 from engine.model.identity import new_id
 
@@ -12,7 +13,8 @@ _ROUND = "upload round"
 def view(visit: Visit, label: str) -> None:
     if files := st.file_uploader(label, accept_multiple_files=True, key=f"upload {visit.kept.get(_ROUND)}"):
         with st.spinner("Reading…"):
-            read = [read_upload(file.name, file.getvalue()) for file in files]
-        visit.desk.uploads = [each for each in visit.desk.uploads if not each.refusal] + read
+            memory = Recollection(visit.desk.home)
+            read = [read_upload(file.name, file.getvalue(), memory) for file in files]
+        visit.desk.uploads = add_uploads(visit.desk.uploads, read)
         visit.kept[_ROUND] = new_id()  # A new key empties the box.
         visit.go_to(Page.DATA)

@@ -8,7 +8,7 @@ from typing import TextIO
 from data.language.escaping import escape
 from data.layout.headings import extra_kind, names_a_total
 from data.layout.record_columns import long_csv_heading
-from engine.model.cohort import Absence, Cohort
+from engine.model.cohort import HIGHEST_SCORE, Absence, Cohort
 from engine.model.records import Record, RecordKind
 
 _ALWAYS = ("course", "year", "student", "component", "score")
@@ -21,6 +21,7 @@ _WHEN_NEEDED: dict[str, Callable[[Cohort], bool]] = {
     "excused": lambda cohort: bool(cohort.excused.any()),
     "awaiting": lambda cohort: bool(cohort.awaiting.any()),
     "original_maximum": lambda cohort: any(each.maximum != 100 for each in cohort.components),
+    "over_120": lambda cohort: bool((cohort.scores > HIGHEST_SCORE).any()),
     # This column also tells the reader that a component called "Total" is meant to be one.
     "switched_off": lambda cohort: any(
         each.switched_off or names_a_total(each.name) or extra_kind(each.name, each.weight)
@@ -63,7 +64,8 @@ def _rows(cohort: Cohort) -> Iterator[dict[str, str]]:
         student = {heading: escape(texts[row]) for heading, texts in details.items()}
         student |= {heading: _recorded(record, row) for heading, record in records.items()}
         for component, score, absence in zip(components, scores.tolist(), absences.tolist(), strict=True):
-            yield {**component, **student, "score": _number(score), **_ABSENCES.get(absence, {})}
+            over = {"over_120": "yes"} if score > HIGHEST_SCORE else {}
+            yield {**component, **student, "score": _number(score), **over, **_ABSENCES.get(absence, {})}
 
 
 def _recorded(record: Record, row: int) -> str:

@@ -5,27 +5,54 @@ from dataclasses import replace
 import numpy as np
 
 from data import limits
+from data.extraction.duplicates import place_scores
 from data.extraction.entries import Entries, LongSheet, WideSheet
-from data.extraction.labels import read_people, rows_by_cohort
+from data.extraction.labels import rows_by_cohort
+from data.extraction.maxima import Maximum, settle_maxima
+from data.extraction.memory import Memory, Recall
+from data.extraction.people import People, read_people, told_apart
 from data.extraction.percentages import to_percentages
-from data.extraction.problems import Question, Remarks, first_few
+from data.extraction.problems import Question, Remarks
 from data.extraction.recorded import Recorded
+from data.extraction.texts import with_fractions_checked, with_texts_settled
 from data.formats.cells import Kind
-from data.formats.grid import Grid, cell_address
-from data.layout.sheet_layout import RECORD_ROLES, Answers, Duplicates, Layout
+from data.formats.grid import Grid
+from data.language.text import listed
+from data.layout.answers import Answers
+from data.layout.sheet_layout import RECORD_ROLES, Layout, RowRole
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import Component
-from engine.numeric.arrays import Floats, Ints
+from engine.model.habits import Habits
+from engine.model.identity import name_key
+from engine.model.student import student_key
+from engine.numeric.arrays import Ints
 
 
 def extract_cohorts(
-    grid: Grid, layout: Layout, answers: Answers, remarks: Remarks, *, course: str, year: str
+    grid: Grid,
+    layout: Layout,
+    answers: Answers,
+    remarks: Remarks,
+    *,
+    course: str,
+    year: str,
+    recall: Recall,
+    habits: Habits,
 ) -> list[Cohort]:
-    """`course` and `year` serve for rows that state none. The cohorts are sound only if nothing was asked."""
-    people = read_people(grid, layout, remarks)
+    """The sheet's cohorts, which are sound only if nothing was asked. Each takes the `habits`.
+
+    `course` and `year` serve for rows that state none.
+    """
+    everyone = read_people(grid, layout, remarks)
     sheet = LongSheet(grid, layout, answers, remarks) if layout.is_long else WideSheet(grid, layout)
     cohorts, cells = [], 0
     for own_course, own_year, rows in rows_by_cohort(grid, layout, remarks):
+        name = answers.named(own_course or course, own_year or year)
+        memory = recall(*name) or Memory()
+        rows = _without_removed(rows, everyone, memory, layout, remarks)
+        if not len(rows):
+            continue
+        people = told_apart(everyone, rows, answers.shared_id, remarks)
         students: Ints
         if people.keys is None:
             students, first_rows = np.arange(len(rows)), rows
@@ -43,20 +70,26 @@ def extract_cohorts(
         limits.check(shape[0] * shape[1], limits.SCORES_IN_A_COHORT, "scores in one cohort")
         limits.check(cells, limits.CELLS, "scores")
 
-        percentages, maxima = to_percentages(entries, grid, layout, answers, remarks)
+        entries = with_texts_settled(
+            with_fractions_checked(entries, grid, answers), grid, answers, memory, remarks
+        )
+        maxima = settle_maxima(entries, layout, answers, memory, remarks)
+        percentages = to_percentages(entries, maxima, grid, answers, remarks)
+        _ask_about_weights(entries, answers, memory, remarks)
         places = students[entries.students] * shape[1] + entries.components
-        scores = _place(entries, percentages, places, roster.ids, answers.duplicates, grid, remarks)
+        scores = place_scores(entries, percentages, places, roster.ids, answers.duplicates, grid, remarks)
         absences = np.zeros(scores.size, dtype=np.uint8)
         absences[places[entries.kinds == Kind.AWAITING]] = Absence.AWAITING_A_MARK
         absences[places[entries.kinds == Kind.EXCUSED]] = Absence.EXCUSED
         components = _components(entries, maxima, answers, own_format=layout.own_format)
         cohort = Cohort(
-            own_course or course,
-            own_year or year,
+            *name,
             roster,
             components,
             scores.reshape(shape),
             absences.reshape(shape),
+            habits=replace(habits, corrections=_corrections(entries, maxima, answers)),
+            sources=(remarks.source,),
         )
         cohort = cohort.setting_apart(
             {column: each.extra for column, each in enumerate(entries.stated) if each.extra}
@@ -69,50 +102,58 @@ def extract_cohorts(
     return cohorts
 
 
+def _without_removed(rows: Ints, people: People, memory: Memory, layout: Layout, remarks: Remarks) -> Ints:
+    """A sheet of several cohorts is laid out without any one's habits, so its removed students go here."""
+    removed = {label for label, role in memory.habits.rows.items() if role == RowRole.LEFT_OUT.name}
+    if not removed or people.keys is None:
+        return rows
+    goes = np.array([student_key(key) in removed for key in people.keys.at(rows)]) & ~np.isin(
+        rows, layout.vouched_rows
+    )
+    if goes.any():
+        remarks.caution(f"Left out (as you chose): {listed([*dict.fromkeys(people.keys.at(rows[goes]))])}.")
+    return np.asarray(rows[~goes])
+
+
+def _corrections(entries: Entries, maxima: list[Maximum], answers: Answers) -> dict[str, tuple[float, float]]:
+    return {
+        name_key(stated.name): (maximum.stated, maximum.value)
+        for stated, maximum in zip(entries.stated, maxima, strict=True)
+        if answers.maximum_of(stated.name)
+    }
+
+
+def _ask_about_weights(entries: Entries, answers: Answers, memory: Memory, remarks: Remarks) -> None:
+    """Weights that the total contradicts are one question, which a weight for any of them answers."""
+    disputed = [
+        each.column for each in entries.stated if each.column and each.column.weight_in_total is not None
+    ]
+    was_answered = memory.is_same_year and any(each.weight_is_typed for each in memory.components)
+    if disputed and not was_answered and not any(answers.gives_weight_of(each.name) for each in disputed):
+        stated, used = (
+            ", ".join(f"{each.name} {getattr(each, which):g}" for each in disputed)
+            for which in ("weight", "weight_in_total")
+        )
+        remarks.ask(
+            Question.WEIGHT, "", f"The weights are stated as {stated}, but the file's total uses {used}."
+        )
+
+
 def _components(
-    entries: Entries, maxima: list[float], answers: Answers, *, own_format: bool
+    entries: Entries, maxima: list[Maximum], answers: Answers, *, own_format: bool
 ) -> tuple[Component, ...]:
     weights = [stated.weight for stated in entries.stated]
     if not own_format and abs(sum(filter(None, weights)) - 1) < 1e-9:  # 0.2 means 20, as other files put it.
         weights = [weight and round(100 * weight, 9) for weight in weights]
     return tuple(
-        Component(stated.name, maximum, answers.weight_of(stated.name, weight), stated.switched_off)
+        Component(
+            stated.name,
+            maximum.recorded,
+            answers.weight_of(stated.name, weight),
+            stated.switched_off,
+            platform_id=stated.column.platform_id if stated.column else "",
+            maximum_is_assumed=maximum.is_assumed,
+            weight_is_typed=answers.gives_weight_of(stated.name),
+        )
         for stated, maximum, weight in zip(entries.stated, maxima, weights, strict=True)
     )
-
-
-def _place(
-    entries: Entries,
-    percentages: Floats,
-    places: Ints,
-    ids: tuple[str, ...],
-    choice: Duplicates | None,
-    grid: Grid,
-    remarks: Remarks,
-) -> Floats:
-    """Put each score in its place in the flattened table, settling students who appear more than once."""
-    scores = np.full(len(ids) * len(entries.stated), np.nan)
-    scored = np.flatnonzero(~np.isnan(percentages))
-    if np.bincount(places).max() > 1:
-        remarks.note("Some students appear more than once, and were counted once.")
-        if choice is Duplicates.HIGHEST:
-            scored = scored[np.argsort(-percentages[scored], kind="stable")]
-        elif choice is Duplicates.LAST:
-            scored = scored[::-1]
-        _, firsts, repeats = np.unique(places[scored], return_index=True, return_inverse=True)
-        kept = scored[firsts[repeats]]
-        for position in first_few(
-            np.flatnonzero(percentages[scored] != percentages[kept]) if not choice else []
-        ):
-            cells = [
-                (int(entries.rows[e]), int(entries.columns[e])) for e in (kept[position], scored[position])
-            ]
-            student, component = divmod(int(places[scored[position]]), len(entries.stated))
-            message = (
-                f"{ids[student]} appears twice with different scores in {entries.stated[component].name}: "
-                f"{grid.text(*cells[0])} in {cell_address(*cells[0])}, and {grid.text(*cells[1])} here."
-            )
-            remarks.ask(Question.DUPLICATE, cell_address(*cells[1]), message)
-        scored = scored[firsts]
-    scores[places[scored]] = percentages[scored]
-    return scores

@@ -1,10 +1,11 @@
 """Joining the tables of an upload that are parts of one cohort."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from data.extraction.problems import Problem, Question, ReadError
 from data.joining.merging import can_join, describe_unmatched, merge
-from data.layout.sheet_layout import Duplicates
+from data.layout.answers import Duplicates
 from engine.model.cohort import Cohort, CohortKey
 from engine.model.errors import InputError
 
@@ -32,8 +33,19 @@ def combine(
                 f"Two tables give different scores for {clash}." for clash in merged.clashes[:_MOST_LISTED]
             ]
             raise ReadError(Problem(Question.DUPLICATE, cohort.title, "", message) for message in messages)
-        joined[cohort.key] = merged.cohort
-        notes += [
-            f"{cohort.title}: {note}" for note in ["Two tables were joined.", *describe_unmatched(merged)]
+        start_afresh = earlier.habits.start_afresh or cohort.habits.start_afresh
+        habits = earlier.habits.followed_by(replace(cohort.habits, start_afresh=False))
+        joined[cohort.key] = replace(merged.cohort, habits=replace(habits, start_afresh=start_afresh))
+        first, second = " and ".join(earlier.sources), " and ".join(cohort.sources)
+        own = [
+            f"{first} and {second} were joined.",
+            *(
+                [f"{merged.matched_by_name:,} of the students were matched by name."]
+                if merged.matched_by_name
+                else []
+            ),
+            *(f"They differ on {each}" for each in merged.amendments),
+            *describe_unmatched(merged, first, second),
         ]
+        notes += [f"{cohort.title}: {note}" for note in own]
     return tuple(joined.values()), notes

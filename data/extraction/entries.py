@@ -9,9 +9,11 @@ from data.extraction.problems import Question, Remarks, first_few
 from data.formats.cells import Kind
 from data.formats.grid import Grid
 from data.language import vocabulary
-from data.language.text import squash
+from data.language.text import shorten, squash
+from data.layout.answers import Answers
 from data.layout.headings import extra_kind, names_a_total, names_the_whole_total
-from data.layout.sheet_layout import MARK_ROLES, RECORD_ROLES, Answers, Layout, Role
+from data.layout.sheet_layout import MARK_ROLES, RECORD_ROLES, Layout, Role, SheetColumn
+from engine.model.identity import name_key
 from engine.model.records import RecordKind
 from engine.numeric.arrays import Flags, Floats, Ints
 
@@ -25,6 +27,7 @@ class Stated:
     marked_out_of: float | None = None
     switched_off: bool = False
     extra: RecordKind | None = None
+    column: SheetColumn | None = None  # In a wide sheet.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,17 @@ class Entries:
     kinds: Ints
     values: Floats
     maxima: Floats
+    is_extra_credit: Flags | bool = False  # Whether the sheet vouches for a score over the usual limit.
+
+    def highest(self, values: Floats) -> list[float]:
+        """The highest of the values for each component; minus infinity where it has none."""
+        found = np.full(len(self.stated), -np.inf)
+        np.fmax.at(found, self.components, values)
+        tops: list[float] = found.tolist()
+        return tops
+
+    def cell(self, entry: int) -> tuple[int, int]:
+        return int(self.rows[entry]), int(self.columns[entry])
 
 
 class WideSheet:
@@ -64,16 +78,25 @@ class WideSheet:
                 maxima[own > 0, position] = own[own > 0]
         return Entries(
             stated=[
-                Stated(column.name, column.weight, extra=RECORD_ROLES.get(column.role)) for column in columns
+                Stated(column.name, column.weight, extra=RECORD_ROLES.get(column.role), column=column)
+                for column in columns
             ],
             students=np.repeat(np.arange(len(rows)), len(columns)),
             components=np.tile(np.arange(len(columns)), len(rows)),
             rows=np.repeat(rows, len(columns)),
             columns=np.tile([column.index for column in columns], len(rows)),
-            kinds=np.column_stack([grid.numbers(column.index).kinds[rows] for column in columns]).ravel(),
+            kinds=np.column_stack([self._kinds(column, rows) for column in columns]).ravel(),
             values=np.column_stack([grid.numbers(column.index).values[rows] for column in columns]).ravel(),
             maxima=maxima.ravel(),
         )
+
+    def _kinds(self, column: SheetColumn, rows: Ints) -> Ints:
+        kinds, not_assigned = self._grid.numbers(column.index).kinds[rows], self._layout.platform.not_assigned
+        if not_assigned:
+            unset = self._grid.columns[column.index].map_text(not_assigned.__eq__, bool)[rows]
+            # Canvas shows the same for everyone while work is being marked anonymously.
+            kinds[unset] = Kind.AWAITING if unset.all() else Kind.EXCUSED
+        return kinds
 
 
 class LongSheet:
@@ -84,7 +107,7 @@ class LongSheet:
         self._score = layout.having(Role.SCORE)[0]
         self._names = labels_in(grid, layout, layout.first(Role.COMPONENT))
         self._excused, self._switched_off = self._flags(Role.EXCUSED), self._flags(Role.SWITCHED_OFF)
-        self._awaiting = self._flags(Role.AWAITING)
+        self._awaiting, self._extra_credit = self._flags(Role.AWAITING), self._flags(Role.EXTRA_CREDIT)
         for row in first_few(self._names.blank(layout.rows)):
             remarks.ask(
                 Question.FILE, f"row {row + 1}", "This row names no component. Add one or delete the row."
@@ -97,6 +120,9 @@ class LongSheet:
         for code, name in enumerate(self._names.texts):
             if answers.components or not name:
                 self._wanted[code] = answers.asks_for(name)
+            elif answers.named_roles.get(name_key(name)) is Role.IGNORED:
+                self._wanted[code] = False
+                remarks.caution(f"Left out (as you chose): “{shorten(name)}”.")
             elif not self._deliberate and names_a_total(name):
                 self._wanted[code] = False
                 self._total = code if names_the_whole_total(name) else self._total
@@ -145,6 +171,8 @@ class LongSheet:
         kinds, values, maxima = scores.kinds[rows], scores.values[rows], self._numbers(Role.MAXIMUM, rows)
         kinds[self._excused[rows] & np.isnan(values)] = Kind.EXCUSED
         kinds[self._awaiting[rows] & np.isnan(values)] = Kind.AWAITING
+        if self._score.is_percent and self._score.maximum:
+            kinds[kinds == Kind.NUMBER] = Kind.PERCENT
         is_bonus = np.array([each.extra is RecordKind.BONUS for each in stated], dtype=bool)
         maxima[is_bonus[components] & ~(maxima > 0)] = 100  # It stays in points.
         return Entries(
@@ -155,5 +183,8 @@ class LongSheet:
             columns=np.full(len(rows), self._score.index),
             kinds=kinds,
             values=values,
-            maxima=np.where(maxima > 0, maxima, self._score.maximum or np.nan),
+            maxima=np.where(
+                maxima > 0, maxima, np.nan if self._score.is_percent else self._score.maximum or np.nan
+            ),
+            is_extra_credit=self._extra_credit[rows],
         )

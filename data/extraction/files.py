@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from data.extraction.combining import combine
+from data.extraction.memory import Recall, nothing_saved
 from data.extraction.problems import Problem, Question, ReadError
 from data.extraction.sheets import SheetReading, holds_a_table, read_sheet
 from data.formats.grid import Grid
 from data.formats.readers import read_grids
-from data.layout.sheet_layout import Answers
+from data.layout.answers import Answers
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import name_key
@@ -21,12 +22,15 @@ class Reading:
 
 
 def read_sheets(
-    file_name: str, grids: Sequence[Grid], answers_for: Callable[[int], Answers]
+    file_name: str,
+    grids: Sequence[Grid],
+    answers_for: Callable[[int], Answers],
+    recall: Recall = nothing_saved,
 ) -> list[SheetReading]:
     """Every sheet of one file; `answers_for` is given the position of each."""
     several = len(grids) > 1 and sum(holds_a_table(grid, answers_for(n)) for n, grid in enumerate(grids)) > 1
     return [
-        read_sheet(grid, answers_for(position), file_name=file_name, one_of_several=several)
+        read_sheet(grid, answers_for(position), file_name=file_name, one_of_several=several, recall=recall)
         for position, grid in enumerate(grids)
     ]
 
@@ -36,15 +40,18 @@ def tables_among(sheets: list[SheetReading]) -> list[SheetReading]:
     return [sheet for sheet in sheets if sheet.is_table] or sheets
 
 
-def read_files(files: Iterable[tuple[str, bytes]], answers: Answers | None = None) -> Reading:
+def read_files(
+    files: Iterable[tuple[str, bytes]], answers: Answers | None = None, recall: Recall = nothing_saved
+) -> Reading:
     """Read (name, content) pairs, joining the parts of any cohort. Raises all their problems together."""
     given = answers or Answers()
     cohorts: list[Cohort] = []
     notes: list[str] = []
     problems: list[Problem] = []
+    headings: set[str] = set()
     for name, content in files:
         try:
-            sheets = read_sheets(name, read_grids(content), lambda _: given)
+            sheets = read_sheets(name, read_grids(content), lambda _: given, recall)
         except InputError as error:
             problems.append(Problem(Question.FILE, name, "", str(error)))
             continue
@@ -56,13 +63,22 @@ def read_files(files: Iterable[tuple[str, bytes]], answers: Answers | None = Non
         ]
         for sheet in tables:
             cohorts += sheet.cohorts
+            headings |= _names_in(sheet)
             problems += sheet.problems
             notes += [f"{sheet.source}: {note}" for note in sheet.notes]
+    if headings and (unknown := [name for name in given.named_roles if name not in headings]):
+        raise InputError(f"No column is headed “{unknown[0]}”.")
     if problems:
         raise ReadError(problems)
     _check_names_were_found(given, cohorts)
     joined, joining_notes = combine(cohorts, duplicates=given.duplicates)
     return Reading(joined, (*notes, *_unused_answers(given, joined), *joining_notes))
+
+
+def _names_in(sheet: SheetReading) -> set[str]:
+    """The keys by which its columns can be named."""
+    columns = sheet.layout.columns if sheet.layout else ()
+    return {name_key(text) for column in columns for text in (column.heading, column.name)}
 
 
 def _check_names_were_found(answers: Answers, cohorts: list[Cohort]) -> None:

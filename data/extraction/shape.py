@@ -5,9 +5,10 @@ import numpy as np
 from data.extraction.problems import Question, Remarks, first_few
 from data.formats.grid import Grid, column_letters
 from data.layout.headings import named_role
-from data.layout.row_roles import HEADINGS_AGAIN
 from data.layout.sheet_layout import IDENTITY_ROLES, Layout, Role
-from data.layout.top_rows import stated_in_rows
+from data.layout.sorted_rows import AS_CHOSEN, HEADINGS_AGAIN
+from data.layout.top_rows import split_tab_name, stated_in_rows
+from engine.model.years import year_key
 
 
 def check_shape(grid: Grid, layout: Layout, remarks: Remarks) -> None:
@@ -17,7 +18,8 @@ def check_shape(grid: Grid, layout: Layout, remarks: Remarks) -> None:
             f"Put quotes around any cell that holds a “{grid.separator}”."
         )
         remarks.ask(Question.FILE, f"row {row + 1}", message)
-    for row in _other_headings(grid, layout) + _same_headings_under_new_title(grid, layout):
+    second_tables = _other_headings(grid, layout) + _same_headings_under_new_title(grid, layout)
+    for row in second_tables or _subheadings_of_other_cohorts(grid, layout):
         remarks.ask(Question.FILE, f"row {row + 1}", "A second table starts here. Give it its own sheet.")
     for column in layout.having(Role.SCORES):
         if not column.heading and column.preference == 0:
@@ -38,9 +40,28 @@ def _other_headings(grid: Grid, layout: Layout) -> list[int]:
     if layout.own_format or not who or not named_role(who[0].heading):
         return []
     is_heading = grid.columns[who[0].index].map_text(who[0].heading.__eq__, bool)
+    below = grid.filled_rows[(grid.filled_rows > layout.rows[0]) & is_heading[grid.filled_rows]]
+    others = (row for row in below.tolist() if layout.skipped.get(row) not in (HEADINGS_AGAIN, AS_CHOSEN))
+    return [row for row in first_few(others) if sum(map(bool, grid.row(row))) > 1]
+
+
+def _subheadings_of_other_cohorts(grid: Grid, layout: Layout) -> list[int]:
+    """Sub-headings that name another course or year than the one before."""
+    named = {
+        row: (stated_in_rows(grid, [row])[0], year_key(split_tab_name(text)[1]))
+        for row, text in sorted(layout.subheadings.items())
+    }
+    named = {row: name for row, name in named.items() if any(name)}
+    first = (
+        next(iter(named.values()))
+        if named and min(named) < layout.rows[0]
+        else (layout.course, year_key(layout.year))
+    )
     return [
-        row for row in first_few(layout.rows[is_heading[layout.rows]]) if sum(map(bool, grid.row(row))) > 1
-    ]
+        row
+        for row, name in named.items()
+        if any(own and own != usual for own, usual in zip(name, first, strict=True))
+    ][:1]
 
 
 def _same_headings_under_new_title(grid: Grid, layout: Layout) -> list[int]:

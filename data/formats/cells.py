@@ -30,6 +30,8 @@ _GROUPED = re.compile(
 )
 _AWAITING_REMARK = re.compile(r"(?:needs grading|needs marking|in progress) ?\((.+)\)", re.IGNORECASE)
 _WITH_UNIT = re.compile(r"(.*\d) ?([a-z]+)\.?", re.IGNORECASE)
+_SAID_TWICE = re.compile(r"([^()]+?) ?\(([^()]+)\)")
+_DENOMINATOR = re.compile(r"/ ?(\d+(?:[.,]\d+)?)")
 _LONGEST_SCORE = 40
 
 
@@ -68,6 +70,13 @@ def read_cell(cell: Cell, decimal_mark: Callable[[], str | None] = lambda: None)
         return Kind.PERCENT, percent
     if awaiting := _AWAITING_REMARK.fullmatch(text):
         return read_cell(awaiting[1], decimal_mark)
+    if (twice := _SAID_TWICE.fullmatch(text)) and "%" in text and "/" in text:  # As in 45% (9/20).
+        fraction, percent = (
+            _parse_percent(part, decimal_mark)
+            for part in sorted(twice.groups(), key=lambda part: "%" in part)
+        )
+        if fraction is not None and percent is not None and abs(fraction - percent) < 1:
+            return Kind.PERCENT, fraction
     if (with_unit := _WITH_UNIT.fullmatch(text)) and squash(with_unit[2]) in vocabulary.UNITS:
         return read_cell(with_unit[1], decimal_mark)
     if squash(text) in vocabulary.EXCUSED:
@@ -88,3 +97,9 @@ def _parse_percent(text: str, decimal_mark: Callable[[], str | None]) -> float |
     top, bottom = parse_number(earned.strip(), decimal_mark), parse_number(available.strip(), decimal_mark)
     # Well over the maximum it is more likely a date, or a year such as 2023/24.
     return 100 * top / bottom if top is not None and bottom and 0 <= top <= 1.2 * bottom else None
+
+
+def denominator(text: str) -> float:
+    """The 20 of a score written as 17/20; NaN for any other text."""
+    found = _DENOMINATOR.search(text)
+    return float(found[1].replace(",", ".")) if found else math.nan

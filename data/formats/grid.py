@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from data import limits
-from data.formats.cells import Cell, Kind, as_text, read_cell
+from data.formats.cells import Cell, Kind, as_text, denominator, read_cell
 from engine.numeric.arrays import Flags, Floats, Ints
 
 _CELLS_AT_ONCE = 20_000
@@ -41,6 +41,12 @@ class GridColumn:
     @cached_property
     def filled(self) -> Flags:
         return np.array([not isinstance(v, str) or bool(v.strip()) for v in self.values])[self.codes]
+
+    @cached_property
+    def denominators(self) -> Floats | None:
+        """For each row, the 20 of a score such as 17/20, or NaN; None if no cell is like that."""
+        found = np.array([denominator(v) if isinstance(v, str) and "/" in v else np.nan for v in self.values])
+        return None if np.isnan(found).all() else found[self.codes]
 
     def distinct_texts(self, rows: Ints) -> list[str]:
         """Without the empty text."""
@@ -71,6 +77,10 @@ class Grid:
     def text(self, row: int, column: int) -> str:
         cells = self.columns[column]
         return as_text(cells.values[cells.codes[row]])
+
+    def texts_in(self, column: int, rows: Ints) -> list[str]:
+        """Those of the column's cells in these rows that are not empty."""
+        return [text for row in rows.tolist() if (text := self.text(row, column))]
 
     def row(self, row: int) -> list[str]:
         return [self.text(row, column) for column in range(len(self.columns))]

@@ -14,7 +14,7 @@ from data import limits
 from data.formats.grid import Grid
 from engine.model.errors import InputError
 
-_TOO_LARGE = (
+TOO_LARGE = (
     "The workbook is too large to read, or has a stray cell far from its table. "
     "Copy the table into a new workbook, or save it as CSV."
 )
@@ -31,8 +31,18 @@ def read_workbook(content: bytes) -> list[Grid]:
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # Each thread would count against the limit.
             timeout=limits.WORKBOOK_SECONDS,
         )
-    except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-        raise InputError(_TOO_LARGE) from error
+    except subprocess.TimeoutExpired as error:
+        raise InputError(
+            f"Reading the workbook took over {limits.WORKBOOK_SECONDS} seconds. "
+            f"Save it as CSV, and bring that."
+        ) from error
+    except subprocess.CalledProcessError as error:
+        if b"memory allocation" in error.stderr or b"MemoryError" in error.stderr:
+            raise InputError(TOO_LARGE) from error
+        raise InputError(
+            f"The program that reads workbooks stopped unexpectedly, with status {error.returncode}. "
+            "Try again. If it stops again, save the workbook as CSV, and bring that."
+        ) from error
     outcome: list[Grid] | InputError = pickle.loads(finished.stdout)
     if isinstance(outcome, InputError):
         raise outcome

@@ -4,6 +4,7 @@ import contextlib
 import io
 import pickle
 import sys
+import zipfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,21 +13,34 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 from data import limits
 from data.formats.cells import Cell
 from data.formats.grid import Grid, build_grid
-from data.formats.xlsx import SheetDetails, inspect_archive
+from data.formats.number_formats import SheetDetails
+from data.formats.ods import inspect_ods
+from data.formats.workbook import TOO_LARGE
+from data.formats.xls import inspect_xls
+from data.formats.xlsx import WORKBOOK_PART, inspect_xlsx
 from engine.model.errors import InputError
 
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_ENCRYPTED, _WORD, _EXCEL = (
+    name.encode("utf-16-le") for name in ("EncryptedPackage", "WordDocument", "Workbook")
+)
+_DOCUMENT = (
+    "This is a document or a presentation, such as Word's, and not a spreadsheet. "
+    "Paste its table of marks into a spreadsheet, and bring that."
+)
+_ARCHIVE = "This is a zip archive, not a spreadsheet. Unpack it, and bring the spreadsheets that are in it."
 _PASSWORD = "The workbook is protected by a password. Open it in Excel and save a copy without one."
 _DAMAGED = "It is damaged, cut short or not a workbook. Open it in Excel and save it again."
 
 
 def read_sheets(content: bytes) -> list[Grid]:
-    details: dict[str, SheetDetails] = {}
-    if content.startswith(b"PK"):
-        content, details = inspect_archive(content)
-    elif _ENCRYPTED in content:
+    is_zip = content.startswith(b"PK")
+    content, details = _inspect_archive(content) if is_zip else (content, {})
+    if not is_zip and _ENCRYPTED in content:
         raise InputError(_PASSWORD)
+    if not is_zip and _WORD in content and _EXCEL not in content:
+        raise InputError(_DOCUMENT)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    details = details if is_zip else inspect_xls(content)
     grids, hidden, cells = [], [], 0
     for tab in workbook.sheets_metadata:
         if tab.visible != SheetVisibleEnum.Visible:
@@ -42,6 +56,21 @@ def read_sheets(content: bytes) -> list[Grid]:
     if grids:
         grids[0].notes += hidden
     return grids
+
+
+def _inspect_archive(content: bytes) -> tuple[bytes, dict[str, SheetDetails]]:
+    """The workbook to read, and the details of each sheet. Any other zip file is refused for what it is."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    limits.check_bytes(sum(part.file_size for part in archive.infolist()), limits.FILE_BYTES, "unpacks to")
+    names = archive.namelist()
+    if WORKBOOK_PART in names:
+        cleaned, details = inspect_xlsx(archive)
+        return cleaned or content, details
+    if "mimetype" in names and b"spreadsheet" in archive.read("mimetype"):
+        return content, inspect_ods(archive)
+    if any(name.startswith("xl/") for name in names):
+        return content, {}
+    raise InputError(_DOCUMENT if {"mimetype", "[Content_Types].xml"} & set(names) else _ARCHIVE)
 
 
 def _rows(sheet: CalamineSheet, details: SheetDetails) -> Iterator[list[Cell]]:
@@ -71,11 +100,9 @@ def main() -> None:
     except PasswordError:
         outcome = InputError(_PASSWORD)
     except MemoryError:
-        raise
+        outcome = InputError(TOO_LARGE)
     except Exception as error:  # The zip, XML and workbook libraries each have many ways to say "damaged".
-        if "limit" in str(error):
-            raise
-        outcome = InputError(_DAMAGED)
+        outcome = InputError(TOO_LARGE if "limit" in str(error) else _DAMAGED)
     pickle.dump(outcome, sys.stdout.buffer)
 
 

@@ -9,7 +9,6 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from openpyxl.reader.workbook import WorkbookParser
@@ -18,10 +17,10 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.xml.functions import fromstring
 
 from data import limits
-from data.formats.cells import UNSAVED_FORMULA, Cell
+from data.formats.number_formats import UNSAVED, SheetDetails, change_made_by
 from engine.model.errors import InputError
 
-_WORKBOOK, _STYLES = "xl/workbook.xml", "xl/styles.xml"
+WORKBOOK_PART, _STYLES = "xl/workbook.xml", "xl/styles.xml"
 _CELL = rb"<(?:\w+:)?c(?= )"
 _ADDRESS = rb'(?=[^>]* r="([A-Z]{1,3})(\d+)")'
 _WHOLE_CELL = re.compile(_CELL + _ADDRESS + rb"[^>]*(?<!/)>.*?</(?:\w+:)?c>", re.DOTALL)
@@ -29,41 +28,22 @@ _FORMULA_ALONE = re.compile(
     _CELL + _ADDRESS + rb'(?![^>]* t="str")[^>]*>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</[\w:]+>)'
     rb"\s*(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></[\w:]+>)?\s*</(?:\w+:)?c>"
 )
-_LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]')
-_PERCENT, _UNSAVED = -1, -2  # Any other change to a cell is the width to pad it to with zeros.
+_FORMULA_WITH_VALUE = re.compile(
+    _CELL + _ADDRESS + rb"[^>]*>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</[\w:]+>)\s*<(?:\w+:)?v>([^<]+)<"
+)
 _SMALL_AREA = 1_000_000
 _GAP_IN_ROWS, _GAP_IN_COLUMNS, _MOST_STRAYS = 1_000, 100, 20
 
 
-@dataclass
-class SheetDetails:
-    changes: defaultdict[int, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
-    notes: list[str] = field(default_factory=list)
-
-    def add(self, addresses: Iterable[tuple[bytes, bytes]], change: int) -> None:
-        for letters, row in addresses:
-            self.changes[int(row) - 1].append((column_index_from_string(letters.decode()) - 1, change))
-
-    def apply(self, row: int, cells: list[Cell]) -> None:
-        """Make the row's cells what the user sees in Excel."""
-        for column, change in self.changes.get(row, ()):
-            if change == _UNSAVED:
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = UNSAVED_FORMULA
-            elif column < len(cells) and isinstance(number := cells[column], float):
-                if change == _PERCENT:
-                    cells[column] = f"{number * 100:.12g}%"
-                elif number.is_integer():
-                    cells[column] = f"{number:0{change}.0f}"
+def _add(details: SheetDetails, addresses: Iterable[tuple[bytes, bytes]], change: int) -> None:
+    for letters, row in addresses:
+        details.changes[int(row) - 1].append((column_index_from_string(letters.decode()) - 1, change))
 
 
-def inspect_archive(content: bytes) -> tuple[bytes, dict[str, SheetDetails]]:
-    """The workbook without its stray cells, and the details of each sheet. An ods passes through."""
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    limits.check_bytes(sum(part.file_size for part in archive.infolist()), limits.FILE_BYTES, "unpacks to")
-    if _WORKBOOK not in archive.namelist():
-        return content, {}
-    parser = WorkbookParser(archive, _WORKBOOK, keep_links=False)
+def inspect_xlsx(archive: zipfile.ZipFile) -> tuple[bytes | None, dict[str, SheetDetails]]:
+    """The workbook without its stray cells (None if it has none), and the details of each sheet."""
+    awaits_calculation = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(WORKBOOK_PART))
+    parser = WorkbookParser(archive, WORKBOOK_PART, keep_links=False)
     parser.parse()
     styles = _styles_that_matter(archive)
     details, rewritten = {}, {}
@@ -78,10 +58,18 @@ def inspect_archive(content: bytes) -> tuple[bytes, dict[str, SheetDetails]]:
             addresses = re.findall(styled, xml)
             if (b"", b"") in addresses:
                 raise InputError("Its number formats cannot be read. Open it in Excel and save it again.")
-            found.add(addresses, change)
+            _add(found, addresses, change)
         if re.search(rb"<(?:\w+:)?f\b" if b":f" in xml else rb"<f\b", xml):
-            found.add(_FORMULA_ALONE.findall(xml), _UNSAVED)
-    return _replace_parts(archive, rewritten) if rewritten else content, details
+            _add(found, _FORMULA_ALONE.findall(xml), UNSAVED)
+            _add(found, _placeholders(xml) if awaits_calculation else (), UNSAVED)
+    return _replace_parts(archive, rewritten) if rewritten else None, details
+
+
+def _placeholders(xml: bytes) -> list[tuple[bytes, bytes]]:
+    """The formulas of each column in which all of them have 0, as a program that cannot calculate writes."""
+    formulas = _FORMULA_WITH_VALUE.findall(xml)
+    calculated = {letters for letters, _, value in formulas if value != b"0"}
+    return [(letters, row) for letters, row, _ in formulas if letters not in calculated]
 
 
 def _styles_that_matter(archive: zipfile.ZipFile) -> dict[int, list[bytes]]:
@@ -95,9 +83,8 @@ def _styles_that_matter(archive: zipfile.ZipFile) -> dict[int, list[bytes]]:
     formats = {**BUILTIN_FORMATS, **custom}
     styles = defaultdict(list)
     for number, style in enumerate(tree.findall("{*}cellXfs/*")):
-        shown = _LITERAL.sub("", formats.get(int(style.get("numFmtId", 0)), ""))
-        if "%" in shown or re.fullmatch("00+", shown):
-            styles[_PERCENT if "%" in shown else len(shown)].append(b"%d" % number)
+        if change := change_made_by(formats.get(int(style.get("numFmtId", 0)), "")):
+            styles[change].append(b"%d" % number)
     return styles
 
 

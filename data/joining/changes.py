@@ -1,11 +1,16 @@
 """What saving a cohort would do to the one already stored, worked out before anything is written."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from data.joining.differences import Clash
+from data.joining.matching import Matching
 from data.joining.merging import Merged, can_join, merge
+from data.language.text import words
 from engine.model.cohort import Cohort
-from engine.model.component import match_components
+from engine.model.component import Component, match_components, pair_components
 from engine.model.course import Course
+from engine.model.habits import Habits
 from engine.model.identity import name_key
 from engine.results.inheriting import Misfit
 
@@ -23,15 +28,23 @@ class Change:
     merged: Merged | None = None
     swapped: bool = False
     rules_misfit: Misfit | None = None  # Why a new cohort does not take the rules of the year before.
+    source: str = "the new scores"
+    retitled: tuple[tuple[str, str], ...] = ()  # The file's title and the saved name, of one platform number.
+    weights_kept: tuple[str, ...] = ()  # Components whose typed weight outranks another in the file.
+    strangers: bool = False  # Whether the students who would be added may well be saved already.
 
     @property
     def changes_nothing(self) -> bool:
         return self.stored is not None and self.stored.revision == self.result.revision
 
     @property
+    def differences(self) -> tuple[Clash, ...]:
+        return (*self.merged.amendments, *self.merged.clashes) if self.merged else ()
+
+    @property
     def overwrites(self) -> bool:
         return not self.changes_nothing and (
-            self.swapped or self.replaces_rules or bool(self.merged and self.merged.clashes)
+            self.swapped or self.replaces_rules or self.strangers or bool(self.differences)
         )
 
     @property
@@ -39,25 +52,104 @@ class Change:
         return bool(self.stored and self.stored.rules and self.stored.rules != self.result.rules)
 
 
-def plan_change(stored: Cohort | None, new: Cohort, course: Course, *, swap: bool = False) -> Change:
-    """What would come of saving `new` in the course, under the names that its components have been given."""
-    known = match_components(stored.components if stored else (), new.component_names)
-    usual = course.under_usual_names(new.components)
-    if stored is None:
-        return Change(replace(new, course=course.name, components=usual))
+def plan_change(
+    stored: Cohort | None,
+    new: Cohort,
+    course: Course,
+    *,
+    swap: bool = False,
+    keep_marks: bool = False,
+    matching: Matching | None = None,
+) -> Change:
+    """What would come of saving `new` in the course, under the names that its components have been given.
 
-    components = list(usual)
-    for position, column in enumerate(known):
-        if column is not None:
-            own, saved = new.components[position], stored.components[column]
-            weight = saved.weight if own.weight is None else own.weight
-            components[position] = replace(saved, maximum=own.maximum, weight=weight)
+    With `keep_marks`, no blank in the file clears a saved mark.
+    """
+    usual, source = course.under_usual_names(new.components), " and ".join(new.sources) or Change.source
+    if stored is None:
+        return Change(
+            replace(new, course=course.name, components=usual, habits=Habits().followed_by(new.habits))
+        )
+
+    known = pair_components(stored.components, new.components)
+    pairs = {
+        position: stored.components[column] for position, column in enumerate(known) if column is not None
+    }
+    components = [
+        _as_saved(new.components[n], pairs[n]) if n in pairs else each for n, each in enumerate(usual)
+    ]
     if len({name_key(each.name) for each in components}) < len(components):
-        components = list(new.components)
+        components = _with_names_apart(components, pairs)
+    retitled = tuple(
+        (new.components[n].name, saved.name)
+        for n, saved in pairs.items()
+        if match_components([saved], [new.components[n].name]) == [None]
+    )
+    weights_kept = tuple(
+        components[n].name for n in pairs if new.components[n].weight not in (None, components[n].weight)
+    )
     new = replace(new, id=stored.id, course=stored.course, year=stored.year, components=tuple(components))
     if stored.rules and not new.rules and None not in match_components(new.components, stored.rules.counted):
         new = replace(new, rules=stored.rules)
+    whole = replace(new, habits=stored.habits.followed_by(new.habits))
     if not can_join(stored, new):
-        return Change(new, stored, swapped=True)
-    merged = merge(stored, new)
-    return Change(new if swap else merged.cohort, stored, merged, swap)
+        return Change(whole, stored, swapped=True, source=source)
+    merged = merge(stored, new, matching=matching, corrects=True, may_clear=swap or not keep_marks)
+    strangers = not swap and _may_be_saved_already(stored, new, merged, matching or Matching())
+    return Change(
+        whole if swap else merged.cohort,
+        stored,
+        merged,
+        swap,
+        None,
+        source,
+        retitled,
+        weights_kept,
+        strangers,
+    )
+
+
+def _as_saved(own: Component, saved: Component) -> Component:
+    """The saved component, as the file has it. A weight that the user typed gives way only to another such."""
+    weighted = own if own.weight_is_typed or (own.weight is not None and not saved.weight_is_typed) else saved
+    return replace(
+        saved,
+        maximum=own.maximum,
+        maximum_is_assumed=own.maximum_is_assumed,
+        weight=weighted.weight,
+        weight_is_typed=weighted.weight_is_typed,
+        platform_id=own.platform_id or saved.platform_id,
+    )
+
+
+def _with_names_apart(components: list[Component], saved: Collection[int]) -> list[Component]:
+    """A new component whose name a saved one has is numbered."""
+    taken = {name_key(components[position].name) for position in saved}
+    found = []
+    for position, component in enumerate(components):
+        names = (
+            component.name,
+            *(f"{component.name} ({number})" for number in range(2, len(components) + 2)),
+        )
+        name = (
+            component.name
+            if position in saved
+            else next(each for each in names if name_key(each) not in taken)
+        )
+        found.append(replace(component, name=name))
+        taken.add(name_key(name))
+    return found
+
+
+def _may_be_saved_already(stored: Cohort, new: Cohort, merged: Merged, matching: Matching) -> bool:
+    """Whether students would be added while saved ones go unmatched, on grounds too weak to tell them apart."""
+    added = set(merged.unmatched_later) - set(matching.pairs)
+    if not added or not merged.unmatched_earlier:
+        return False
+    rows = [row for row, key in enumerate(new.students.ids) if key in added]
+    name_of = dict(zip(stored.students.ids, stored.students.names, strict=True))
+    names = {frozenset(words(name_of[key])) for key in merged.unmatched_earlier} - {frozenset()}
+    has_namesake = any(frozenset(words(new.students.names[row])) in names for row in rows)
+    goes_by_name = any(new.students.ids[row] == new.students.names[row] for row in rows)
+    shares_nothing = len(rows) == len(new.students) and len(merged.new_components) == len(new.components)
+    return has_namesake or goes_by_name or shares_nothing

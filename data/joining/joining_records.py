@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from data.layout.sheet_layout import Duplicates
+from data.layout.answers import Duplicates
 from engine.model.cohort import Cohort
 from engine.model.records import Record
 from engine.numeric.arrays import Flags

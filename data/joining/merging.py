@@ -3,35 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any
 
 import numpy as np
 
+from data.joining.differences import Clash, as_given
+from data.joining.joining_components import amended_components, joined_components
 from data.joining.joining_records import join_records
-from data.language.text import listed
-from data.layout.sheet_layout import Duplicates
+from data.joining.joining_rosters import join_rosters
+from data.joining.matching import Matching, match_rosters
+from data.joining.rescaling import on_one_scale
+from data.layout.answers import Duplicates
 from engine.model.cohort import Absence, Cohort
-from engine.model.component import Component, match_components
-from engine.model.student import DETAILS, Roster, match_students
+from engine.model.component import pair_components
 from engine.numeric.arrays import Floats, Ints
 
-
-@dataclass(frozen=True, repr=False)
-class Clash:
-    """Each side is a score, or "excused"."""
-
-    student: str
-    component: str
-    old: str
-    new: str
-
-    def __str__(self) -> str:
-        return f"{self.student}, {self.component}: {self.old} → {self.new}"
+_WHY_NONE = {
+    Absence.EXCUSED: "excused",
+    Absence.AWAITING_A_MARK: "awaiting a mark",
+    Absence.UNEXCUSED: "no score",
+}
 
 
 @dataclass(frozen=True, repr=False)
 class Merged:
-    """The joined cohort, and how it differs from the earlier one. Unmatched students are kept."""
+    """The joined cohort, and how it differs from the earlier one. Unmatched students are kept.
+
+    `clashes` are marks that differ, and `amendments` other things: details of students, weights and maxima.
+    `blanks` counts the earlier marks that stay although the later file has none. `unmatched_earlier` and
+    `unmatched_later` are the IDs of the students whom `only_earlier` and `only_later` name.
+    """
 
     cohort: Cohort
     clashes: tuple[Clash, ...] = ()
@@ -41,6 +41,12 @@ class Merged:
     new_components: tuple[str, ...] = ()
     only_earlier: tuple[str, ...] = ()
     only_later: tuple[str, ...] = ()
+    unmatched_earlier: tuple[str, ...] = ()
+    unmatched_later: tuple[str, ...] = ()
+    amendments: tuple[Clash, ...] = ()
+    matched_by_name: int = 0
+    cleared: int = 0
+    blanks: int = 0
 
 
 def can_join(earlier: Cohort, later: Cohort) -> bool:
@@ -48,25 +54,39 @@ def can_join(earlier: Cohort, later: Cohort) -> bool:
     return not (earlier.students.is_numbered_by_row or later.students.is_numbered_by_row)
 
 
-def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST) -> Merged:
+def merge(
+    earlier: Cohort,
+    later: Cohort,
+    *,
+    keep: Duplicates = Duplicates.LAST,
+    matching: Matching | None = None,
+    corrects: bool = False,
+    may_clear: bool = False,
+) -> Merged:
     """The earlier cohort with the later one's scores added. `keep` settles clashes.
 
-    A blank never replaces a score, and an earlier weight or name is kept.
+    A later cohort that `corrects` the earlier also has the say on details, weights and maxima. If it
+    `may_clear`, its blanks replace marks in each column of which it is a new copy.
     """
-    rows = _with_new_places(match_students(earlier.students.ids, later.students.ids), len(earlier.students))
-    columns = _with_new_places(
-        match_components(earlier.components, later.component_names), len(earlier.components)
-    )
-    students, components = (
-        _joined_roster(earlier.students, later.students, rows),
-        _joined_components(earlier, later, columns),
-    )
+    matches = match_rosters(earlier.students, later.students, matching or Matching())
+    rows = _with_new_places(matches.rows, len(earlier.students))
+    columns = _with_new_places(pair_components(earlier.components, later.components), len(earlier.components))
+    as_it_was = earlier
+    earlier, later = on_one_scale(earlier, later, rows, columns, corrects=corrects)
+    students, details = join_rosters(earlier.students, later.students, rows, corrects=corrects)
+    components = joined_components(earlier, later, columns, corrects=corrects)
 
     shape = len(students), len(components)
     old, old_absences = _spread(earlier, range(len(earlier.students)), range(len(earlier.components)), shape)
     new, new_absences = _spread(later, rows, columns, shape)
     was_excused, now_excused = old_absences == Absence.EXCUSED, new_absences == Absence.EXCUSED
-    clashing = (np.abs(old - new) > 1e-6) | (was_excused & ~np.isnan(new)) | (now_excused & ~np.isnan(old))
+    emptied = ~np.isnan(old) & (new_absences != Absence.NONE) & ~now_excused
+    # A marker's share of a column leaves most of it blank; a new copy repeats most of it.
+    is_new_copy = 2 * (~np.isnan(old) & ~np.isnan(new)).sum(axis=0) > (~np.isnan(old)).sum(axis=0)
+    cleared = emptied & is_new_copy & may_clear
+    clashing = (
+        (np.abs(old - new) > 1e-6) | (was_excused & ~np.isnan(new)) | (now_excused & ~np.isnan(old)) | cleared
+    )
     blank = np.isnan(old) & ~clashing
     later_wins = {
         Duplicates.FIRST: False,
@@ -74,9 +94,8 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
         Duplicates.HIGHEST: (new > old) | was_excused,
     }[keep]
     scores = np.where(blank | (clashing & later_wins), new, old)
-    rescored = ~np.isclose(scores, old, rtol=0, atol=1e-6, equal_nan=True).all(axis=1) | (
-        now_excused & ~was_excused
-    ).any(axis=1)
+    rescored = ~np.isclose(scores, old, rtol=0, atol=1e-6, equal_nan=True).all(axis=1)
+    rescored |= (now_excused & ~was_excused).any(axis=1)
     is_whole = set(np.flatnonzero(~earlier.unmarked).tolist()) <= set(columns)
     records = join_records(earlier, later, rows, rescored, is_whole=is_whole, keep=keep)
     cohort = replace(
@@ -88,24 +107,44 @@ def merge(earlier: Cohort, later: Cohort, *, keep: Duplicates = Duplicates.LAST)
         scores=scores,
         # An excuse outlasts a blank; but work that awaited a mark, and is blank now, was not handed in.
         absences=np.where(was_excused | (new_absences == Absence.NONE), old_absences, new_absences),
+        habits=earlier.habits.followed_by(later.habits),
+        sources=(*earlier.sources, *later.sources),
     )
-    labels, matched = students.labels, set(rows)
+
+    labels, later_maxima = (
+        students.labels,
+        dict(zip(columns, (each.maximum for each in later.components), strict=True)),
+    )
+    clashes = []
+    for row, column in np.argwhere(clashing).tolist():
+        maxima = earlier.components[column].maximum, later_maxima[column]
+        sides = (
+            _WHY_NONE[absences[row, column]]
+            if np.isnan(marks[row, column])
+            else as_given(marks[row, column], maximum, with_maximum=len(set(maxima)) > 1)
+            for marks, absences, maximum in zip((old, new), (old_absences, new_absences), maxima, strict=True)
+        )
+        clashes.append(Clash(labels[row], components[column].name, *sides))
+    clashes += [
+        Clash(labels[row], record.name, *(as_given(each, record.maximum) for each in sides))
+        for row, record, *sides in records.clashes
+    ]
+    left_behind = sorted(set(range(len(earlier.students))) - set(rows))
     return Merged(
         cohort,
-        clashes=tuple(
-            Clash(labels[r], components[c].name, _in_words(old[r, c]), _in_words(new[r, c]))
-            for r, c in np.argwhere(clashing).tolist()
-        )
-        + tuple(
-            Clash(labels[row], record.name, _in_words(old), _in_words(new))
-            for row, record, old, new in records.clashes
-        ),
+        clashes=tuple(clashes),
         totals_updated=records.updated,
         totals_dropped=records.outdated,
         filled=int((blank & ~np.isnan(new)).sum()) + records.filled,
         new_components=cohort.component_names[len(earlier.components) :],
-        only_earlier=tuple(labels[row] for row in range(len(earlier.students)) if row not in matched),
+        only_earlier=tuple(labels[row] for row in left_behind),
         only_later=labels[len(earlier.students) :],
+        unmatched_earlier=tuple(students.ids[row] for row in left_behind),
+        unmatched_later=students.ids[len(earlier.students) :],
+        amendments=(*amended_components(as_it_was, components), *details),
+        matched_by_name=matches.by_name,
+        cleared=int(cleared.sum()),
+        blanks=int((emptied & ~cleared).sum()),
     )
 
 
@@ -123,33 +162,7 @@ def _spread(
     return scores, absences
 
 
-def _joined_roster(earlier: Roster, later: Roster, rows: list[int]) -> Roster:
-    joined: dict[str, Any] = {}
-    for detail, blank in {"ids": "", **DETAILS}.items():
-        values = [*getattr(earlier, detail), *[blank] * (max(rows) + 1 - len(earlier))]
-        for row, value in zip(rows, getattr(later, detail), strict=True):
-            values[row] = values[row] or value
-        joined[detail] = tuple(values)
-    return Roster(**joined)
-
-
-def _joined_components(earlier: Cohort, later: Cohort, columns: list[int]) -> tuple[Component, ...]:
-    components = list(earlier.components)
-    for column, component in zip(columns, later.components, strict=True):
-        if column == len(components):
-            components.append(component)
-            continue
-        if components[column].weight is None:
-            components[column] = replace(components[column], weight=component.weight)
-        if np.isnan(earlier.scores[:, column]).all():
-            components[column] = replace(components[column], maximum=component.maximum)
-    return tuple(components)
-
-
-def _in_words(clashing_score: float) -> str:
-    return "excused" if np.isnan(clashing_score) else f"{clashing_score:.8g}"
-
-
-def describe_unmatched(merged: Merged) -> list[str]:
-    sides = (("earlier", merged.only_earlier), ("new", merged.only_later))
-    return [f"Only in the {side} scores ({len(who)}): {listed(who, '; ')}" for side, who in sides if who]
+def describe_unmatched(merged: Merged, earlier: str, later: str) -> list[str]:
+    """Every student who is on one side only, under the name of that side."""
+    sides = ((earlier, merged.only_earlier), (later, merged.only_later))
+    return [f"Only in {side} ({len(who):,}): {'; '.join(who)}" for side, who in sides if who]

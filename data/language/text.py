@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 _MOST_LISTED = 10
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u200e\u200f\ufeff\ufffe\uffff]")
@@ -36,3 +37,15 @@ def shorten(text: str, length: int = 60) -> str:
 def listed(items: Sequence[str], separator: str = ", ") -> str:
     more = f" and {len(items) - _MOST_LISTED} more" if len(items) > _MOST_LISTED else ""
     return separator.join(items[:_MOST_LISTED]) + more
+
+
+def has_word(text: str, terms: Collection[str]) -> bool:
+    """Whether one of the terms is a word of the text, or two words of it together."""
+    own = words(text)
+    return any(word in terms for word in (*own, *map("".join, pairwise(own))))
+
+
+def same_person(name: str, other: str) -> bool:
+    """Whether two names differ only in order, accents or a part left out, as "Lee, Ann" and "Ann M. Lee"."""
+    own, others = set(words(name)), set(words(other))
+    return own <= others or others <= own

@@ -154,3 +154,26 @@ GRADE = _terms("""
 RESULT = _terms("""
     result, final result, module result, course result, overall result, outcome, decision, status, pass fail,
     remark, remarks, keterangan, ket, keputusan, résultat, décision, ergebnis, resultado""")
+
+
+# These are looked for as single words, within a heading or a row's label.
+MAXIMUM_WORDS = _terms("""
+    max, maximum, maxima, maximal, maximale, possible, available, attainable, obtainable, achievable, outof,
+    full, perfect, maks, maksimum, maksimal, penuh, barème, erreichbar, erreichbare, mögliche, máximo, máxima,
+    posibles""")
+SUMMARY_WORDS = TOTAL_WORDS + _terms("""
+    averages, means, median, highest, lowest, minimum, deviation, stdev, sd, variance, quartile, percentile,
+    count, number, pass, passes, passed, passing, fail, fails, failed, failing, failures, rate, students,
+    candidates, absentees, submitted, submissions, tertinggi, terendah, lulus, gagal, bilangan, médiane, écart,
+    admis, effectif, anzahl, bestanden, durchgefallen, mediana, aprobados, suspensos""")
+ROLE = _terms("role, roles, user role, course role, enrolment type, enrollment type, peran, rôle, rolle, rol")
+STAFF = _terms("""
+    staff, teacher, instructor, lecturer, professor, tutor, ta, assistant, grader, marker, observer, designer,
+    admin, administrator, manager, owner, editor, guest, dosen, asisten, pensyarah, enseignant, dozent,
+    trainer, profesor, docente""")
+SIGNING = _terms("""
+    by, signed, signature, dr, prof, mr, mrs, ms, leader, coordinator, convenor, examiner, nip, nidn, mengetahui,
+    unterschrift, firma""")
+SUSPENDED = _terms("suspended, ditangguhkan, digantung, suspendu, gesperrt, inaktiv, suspendido")
+AVAILABILITY = _terms("availability, disponibilité, verfügbarkeit, disponibilidad")
+NO = _terms("no, n, false, unavailable, disabled, tidak, non, nein")

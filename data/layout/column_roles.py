@@ -8,17 +8,21 @@ from data.formats.cells import Kind, read_cell
 from data.formats.grid import Grid
 from data.language import vocabulary
 from data.language.text import squash, words
-from data.layout.headings import named_role, read_heading
-from data.layout.platforms import HAND_KEPT, Platform
+from data.layout.answers import Answers
+from data.layout.headings import named_role
+from data.layout.long_columns import with_long_roles
+from data.layout.platforms import Platform
+from data.layout.sampling import is_number, mostly, sample_of
 from data.layout.sheet_layout import (
     IDENTITY_ROLES,
     KEY_ROLES,
     NAME_ROLES,
-    Answers,
     Role,
     SheetColumn,
     columns_having,
+    ignored,
 )
+from data.layout.sorted_rows import AS_CHOSEN, SortedRows
 from data.layout.top_rows import looks_like_a_year
 from engine.model.cohort import HIGHEST_SCORE
 from engine.model.identity import name_key
@@ -31,19 +35,10 @@ OWN_HEADINGS = {
     "component": Role.COMPONENT,
     "score": Role.SCORE,
 }
-_LONG_EXTRAS = {
-    **dict.fromkeys(set(vocabulary.MAXIMUM) - set(vocabulary.SCORE), Role.MAXIMUM),
-    **dict.fromkeys(vocabulary.WEIGHT, Role.WEIGHT),
-    "excused": Role.EXCUSED,
-    "awaiting": Role.AWAITING,
-    "originalmaximum": Role.MARKED_OUT_OF,
-    "switchedoff": Role.SWITCHED_OFF,
-}
-# Headings that could as well be an assessment's: "Presentation", "First", "Class".
+_OWN_DETAILS = {"name": Role.NAME, "group": Role.SECTION, "marker": Role.MARKER}
+# Headings that could as well be an assessment's: "Presentation", "Class".
 _UNLESS_SCORES = (
     "presentation",
-    "first",
-    "last",
     "class",
     "term",
     "session",
@@ -52,7 +47,14 @@ _UNLESS_SCORES = (
     "cours",
     "semester",
 )
-_SAMPLE_ROWS = 500
+_ROLE_OF_LAST_WORD = {"id": Role.ID, "identifier": Role.ID, "username": Role.USERNAME, "email": Role.EMAIL}
+_NOT_THE_STUDENTS = (
+    *vocabulary.COURSE,
+    *vocabulary.COMPONENT,
+    *vocabulary.GROUP,
+    *vocabulary.MARKER,
+    *vocabulary.STAFF,
+)
 
 
 def is_own_format(headings: tuple[str, ...]) -> bool:
@@ -63,14 +65,14 @@ def assign_roles(
     grid: Grid, headings: tuple[str, ...], body: Ints, platform: Platform, answers: Answers
 ) -> list[SheetColumn]:
     """Columns that nothing else claims get the role SCORES, for `components` to confirm."""
-    sample = body[:: len(body) // _SAMPLE_ROWS + 1]
+    sample = sample_of(body)
     columns = [_by_heading(grid, index, heading, sample, platform) for index, heading in enumerate(headings)]
     if is_own_format(headings):
-        own = [OWN_HEADINGS.get(squash(column.heading)) for column in columns]
+        own = [(OWN_HEADINGS | _OWN_DETAILS).get(squash(column.heading)) for column in columns]
         columns = [
             replace(c, role=role, preference=-1) if role else c for c, role in zip(columns, own, strict=True)
         ]
-    columns = [_as_answered(column, answers) for column in _with_long_roles(grid, columns, sample, answers)]
+    columns = with_long_roles(grid, [_as_answered(column, answers) for column in columns], sample, answers)
     if not columns_having(columns, *KEY_ROLES):
         columns = _with_guessed_identity(grid, columns, sample, answers)
     if columns_having(columns, Role.COMPONENT) and columns_having(columns, Role.SCORE):
@@ -78,24 +80,17 @@ def assign_roles(
     return columns
 
 
-def ignored(column: SheetColumn, reason: str) -> SheetColumn:
-    return replace(column, role=Role.IGNORED, reason=reason)
-
-
-def _texts(grid: Grid, index: int, rows: Ints) -> list[str]:
-    return [text for row in rows.tolist() if (text := grid.text(row, index))]
-
-
-def _mostly(flags: list[bool]) -> bool:
-    return 2 * sum(flags) > len(flags)
-
-
 def _by_heading(grid: Grid, index: int, heading: str, sample: Ints, platform: Platform) -> SheetColumn:
     role, term = named_role(heading), squash(heading)
     column = SheetColumn(index, heading, role or Role.SCORES)
     if role is None:
-        return replace(column, role=Role.ID, preference=500) if words(heading)[-1:] == ("id",) else column
-    texts = _texts(grid, index, sample)
+        return _by_last_word(column)
+    texts = grid.texts_in(index, sample)
+    is_numeric = mostly([is_number(text) for text in texts])
+    if role in NAME_ROLES and term not in vocabulary.STUDENT and is_numeric:  # Nobody is called 14.
+        return replace(column, role=Role.SCORES)
+    if term == "presentation" and is_numeric and not mostly([looks_like_a_year(text) for text in texts]):
+        return replace(column, role=Role.SCORES)
     if term in _UNLESS_SCORES and _like_scores(texts):
         return replace(column, role=Role.SCORES)
     if role is Role.MARKER and _like_scores(texts):  # "Examiner" may head the marks that they gave.
@@ -104,10 +99,10 @@ def _by_heading(grid: Grid, index: int, heading: str, sample: Ints, platform: Pl
         return replace(column, role=Role.OTHER_ID)
     if role is Role.ID:
         return replace(column, preference=vocabulary.STUDENT_ID.index(term))
-    if term in vocabulary.STUDENT and _mostly([any(map(str.isdigit, text)) for text in texts]):
+    if term in vocabulary.STUDENT and mostly([any(map(str.isdigit, text)) for text in texts]):
         return replace(column, role=Role.ID, preference=400)
     if role is Role.YEAR:
-        dated = _mostly([looks_like_a_year(text) for text in texts])
+        dated = mostly([looks_like_a_year(text) for text in texts])
         return (
             replace(column, preference=vocabulary.YEAR.index(term))
             if dated
@@ -118,34 +113,21 @@ def _by_heading(grid: Grid, index: int, heading: str, sample: Ints, platform: Pl
     return ignored(column, "not a score") if role is Role.IGNORED else column
 
 
+def _by_last_word(column: SheetColumn) -> SheetColumn:
+    *before, last = words(column.heading) or ("",)
+    if (role := _ROLE_OF_LAST_WORD.get(last)) is None:
+        return column
+    if before and before[-1] in _NOT_THE_STUDENTS:
+        return ignored(column, "not a score")
+    return replace(column, role=role, preference=500)
+
+
 def _like_scores(texts: list[str]) -> bool:
     """Numbers on a scale of marks, rather than a handful of class numbers or years."""
     numbers = {number for text in texts if not np.isnan(number := read_cell(text)[1])}
-    return len(numbers) > 2 and 12 < np.median(list(numbers)) <= HIGHEST_SCORE
-
-
-def _with_long_roles(
-    grid: Grid, columns: list[SheetColumn], sample: Ints, answers: Answers
-) -> list[SheetColumn]:
-    """A long sheet has a column that names components, and one of scores."""
-
-    def names_components(column: SheetColumn) -> bool:
-        kinds = [read_cell(text)[0] for text in _texts(grid, column.index, sample)]
-        return squash(column.heading) == "component" or _mostly([kind is Kind.TEXT for kind in kinds])
-
-    def best(terms: tuple[str, ...]) -> list[SheetColumn]:
-        bare = {c.index: squash(h.name) for c in columns if (h := read_heading(c.heading, HAND_KEPT, None))}
-        return sorted(
-            (c for c in columns if bare[c.index] in terms), key=lambda c: terms.index(bare[c.index])
-        )
-
-    component = next(filter(names_components, best(vocabulary.COMPONENT)), None)
-    score = next(iter(best(vocabulary.SCORE)), None)
-    if component is None or score is None or Role.SCORES in answers.roles.values():
-        return columns
-    roles = {column.index: _LONG_EXTRAS.get(squash(column.heading), column.role) for column in columns}
-    roles |= {component.index: Role.COMPONENT, score.index: Role.SCORE}
-    return [replace(column, role=roles[column.index]) for column in columns]
+    if len(numbers) < 3 or np.median(list(numbers)) > HIGHEST_SCORE:
+        return False
+    return bool(np.median(list(numbers)) > 12 or any(number % 0.5 == 0 != number % 1 for number in numbers))
 
 
 def _as_answered(column: SheetColumn, answers: Answers) -> SheetColumn:
@@ -156,7 +138,7 @@ def _as_answered(column: SheetColumn, answers: Answers) -> SheetColumn:
         role = Role.SCORES
     if role is None:
         return column
-    return replace(column, role=role, preference=-2, reason="as you chose" if role is Role.IGNORED else "")
+    return replace(column, role=role, preference=-2, reason=AS_CHOSEN if role is Role.IGNORED else "")
 
 
 def _with_guessed_identity(
@@ -167,7 +149,7 @@ def _with_guessed_identity(
     repeats = bool(columns_having(columns, Role.COMPONENT))
     several_cohorts = bool(columns_having(columns, Role.COURSE, Role.YEAR))
     for column in [each for each in columns if each.role is Role.SCORES][:3]:
-        texts = _texts(grid, column.index, sample)
+        texts = grid.texts_in(column.index, sample)
         if column.index in answers.roles or answers.asks_for(column.heading) or 2 * len(texts) <= len(sample):
             continue
         if not repeats and len(set(texts)) < (0.3 if several_cohorts else 0.8) * len(texts):
@@ -182,18 +164,42 @@ def _with_guessed_identity(
 
 def _identity_role(texts: list[str], heading: str) -> Role | None:
     read = [read_cell(text) for text in texts]
-    if _mostly([kind is Kind.TEXT and len(text) > 1 for (kind, _), text in zip(read, texts, strict=True)]):
-        if _mostly([text.startswith(("#", "(")) or text.count("/") + text.count("-") > 1 for text in texts]):
+    if mostly([kind is Kind.TEXT and len(text) > 1 for (kind, _), text in zip(read, texts, strict=True)]):
+        if mostly([text.startswith(("#", "(")) or text.count("/") + text.count("-") > 1 for text in texts]):
             return None  # Errors, formulas or dates.
         return (
-            Role.ID if _mostly([any(map(str.isdigit, text)) or "@" in text for text in texts]) else Role.NAME
+            Role.ID if mostly([any(map(str.isdigit, text)) or "@" in text for text in texts]) else Role.NAME
         )
-    if _mostly(
-        [text.isdecimal() and (len(text) > 3 or (text[0] == "0" and len(text) > 2)) for text in texts]
-    ):
+    if mostly([text.isdecimal() and (len(text) > 3 or (text[0] == "0" and len(text) > 2)) for text in texts]):
         return Role.ID
     numbers = [number for kind, number in read if kind is Kind.NUMBER]
     if len(numbers) > 3 and numbers[0] > 100 and (np.diff(numbers) == 1).mean() >= 0.8:
         return Role.ID
-    numbered_from_hundreds = _mostly([number > 100 for number in numbers])
+    numbered_from_hundreds = mostly([number > 100 for number in numbers])
     return Role.ID if numbered_from_hundreds and squash(heading) in vocabulary.SERIAL else None
+
+
+def with_stated_components(
+    grid: Grid, columns: list[SheetColumn], rows: SortedRows, platform: Platform, answers: Answers
+) -> list[SheetColumn]:
+    """The columns, with any whose maximum or weight is stated as a component, whatever its heading means."""
+    headings = {name_key(column.heading) for column in columns}
+
+    def is_stated(column: SheetColumn) -> bool:
+        if platform.maximum_suffix:
+            return name_key(column.heading + platform.maximum_suffix) in headings
+        stated = (
+            grid.read(row, column.index)[1] for row in (rows.maxima_row, rows.weights_row) if row is not None
+        )
+        texts = grid.texts_in(column.index, sample_of(rows.students))
+        return any(0 < number <= 1000 for number in stated) and mostly([is_number(text) for text in texts])
+
+    if columns_having(columns, Role.COMPONENT):
+        return columns
+    open_to_it = (Role.IGNORED, Role.SECTION, Role.MARKER, Role.COURSE)
+    return [
+        replace(column, role=Role.SCORES, reason="", preference=0)
+        if column.role in open_to_it and column.index not in answers.roles and is_stated(column)
+        else column
+        for column in columns
+    ]

@@ -9,49 +9,58 @@ from data.formats.cells import UNSAVED_FORMULA, Kind
 from data.formats.grid import Grid, column_letters
 from data.language import vocabulary
 from data.language.text import squash
-from data.layout.column_roles import ignored
-from data.layout.derived import derived_columns
+from data.layout.answers import Answers
+from data.layout.bare_numbers import choose_readings
+from data.layout.derived_columns import TOTAL, without_derived_columns
 from data.layout.headings import (
     ComponentHeading,
     extra_kind,
     names_a_total,
     read_heading,
-    without_bare_number,
 )
+from data.layout.letter_columns import TEXT, with_letter_components
+from data.layout.maximum_columns import with_maximum_columns
 from data.layout.platforms import HAND_KEPT, Platform, matches
-from data.layout.row_roles import SortedRows
-from data.layout.sheet_layout import MARK_ROLES, Answers, Role, SheetColumn
+from data.layout.row_numbers import counts_up
+from data.layout.sheet_layout import MARK_ROLES, Role, SheetColumn, columns_having, ignored
+from data.layout.sorted_rows import SortedRows
 from engine.model.identity import name_key
-from engine.numeric.arrays import Floats, Ints
+from engine.numeric.arrays import Ints
 
-_TOTAL = "a total"
+NOT_NAMED = "not among the components you named"
 
 
 def settle_components(
     grid: Grid, columns: list[SheetColumn], rows: SortedRows, platform: Platform, answers: Answers
 ) -> list[SheetColumn]:
-    columns = list(columns)
-    headings: dict[int, ComponentHeading] = {}
-    for column in [
-        each for each in columns if each.role in (*MARK_ROLES, Role.SCORE, Role.TOTAL, Role.SUBTOTAL)
-    ]:
-        heading = read_heading(column.heading, platform, grid.decimal_mark if platform.component else None)
-        described = _describe(
-            grid, column, heading or ComponentHeading(column.heading), rows, platform, columns
-        )
+    """The columns, with each one of marks described, and those that are no component left out."""
+    columns = with_maximum_columns(grid, columns, rows.students, platform, answers)
+    marks = columns_having(columns, *MARK_ROLES, Role.SCORE, Role.TOTAL, Role.SUBTOTAL)
+    decimal_mark = grid.decimal_mark if platform.component else None
+    as_written = {column.index: read_heading(column.heading, platform, decimal_mark) for column in marks}
+    headings = {
+        column.index: as_written[column.index] or ComponentHeading(column.heading) for column in marks
+    }
+    headings, doubts = choose_readings(grid, headings, rows)
+    for column in marks:
+        described = _describe(grid, column, headings[column.index], rows, platform)
+        described = replace(described, maximum_doubt=doubts.get(column.index, ""))
         if column.role is Role.SCORES and column.index not in answers.roles:
-            reason = _reason_to_ignore(grid, described, heading, rows.students, platform, answers)
-            if reason == _TOTAL:
+            reason = _reason_to_ignore(
+                grid, described, as_written[column.index], rows.students, platform, answers
+            )
+            if reason == TOTAL:
                 described = replace(ignored(described, reason), is_total=True)
             elif answers.components and not answers.asks_for(column.heading, described.name):
-                described = ignored(described, "not among the components you named")
+                described = ignored(described, NOT_NAMED)
             elif reason:
                 described = ignored(described, reason)
-        columns[column.index], headings[column.index] = described, heading or ComponentHeading("")
+        columns[column.index] = described
 
     _prefer_percentages(columns, headings, answers)
-    if platform is HAND_KEPT and not answers.components:
-        _ignore_unnamed_totals(grid, columns, rows.students, answers)
+    if not answers.components and not columns_having(columns, Role.SCORE):
+        columns = without_derived_columns(grid, columns, rows.students, platform, answers)
+        columns = with_letter_components(grid, columns, rows.students, answers)
     return _with_distinct_names(columns, headings)
 
 
@@ -61,7 +70,6 @@ def _describe(
     heading: ComponentHeading,
     rows: SortedRows,
     platform: Platform,
-    columns: list[SheetColumn],
 ) -> SheetColumn:
     def stated_in(row: int | None) -> float | None:
         if row is None:
@@ -73,27 +81,26 @@ def _describe(
     name = heading.name or f"Column {column_letters(column.index)}"
     maximum = stated_in(rows.maxima_row) if heading.maximum is None else heading.maximum
     weight = stated_in(rows.weights_row) if heading.weight is None else heading.weight
-    if heading.perhaps_maximum and maximum in (None, heading.perhaps_maximum):
-        values = grid.numbers(column.index).values[rows.students]
-        known = values[~np.isnan(values)]
-        fits = (known <= heading.perhaps_maximum).sum() >= 0.8 * len(known)
-        if (
-            fits
-            and heading.perhaps_maximum <= 1000
-            and known.max(initial=np.inf) >= heading.perhaps_maximum / 4
-        ):
-            name, maximum = without_bare_number(name) or name, heading.perhaps_maximum
-    if heading.percent:
+    is_percent = heading.percent or column.is_percent
+    if is_percent:
         values = grid.numbers(column.index).values[rows.students]
         # Under a "%" heading, 0.85 may mean 85%: leaving the maximum open gets the user asked.
         maximum = None if platform is HAND_KEPT and not (values > 1).any() else 100.0
 
-    beside = name_key(column.heading + platform.maximum_suffix) if platform.maximum_suffix else None
-    maximum_column = next((other.index for other in columns if name_key(other.heading) == beside), None)
-    if maximum_column is not None:
-        maximum = float(np.nanmax(grid.numbers(maximum_column).values[rows.students], initial=0)) or None
+    if column.maximum_column is not None and not is_percent:
+        maximum = (
+            float(np.nanmax(grid.numbers(column.maximum_column).values[rows.students], initial=0)) or None
+        )
     weight = weight if weight is None or weight >= 0 else None
-    return replace(column, name=name, maximum=maximum, maximum_column=maximum_column, weight=weight)
+    return replace(
+        column,
+        name=name,
+        maximum=maximum,
+        maximum_column=None if is_percent else column.maximum_column,
+        weight=weight,
+        is_percent=is_percent,
+        platform_id=heading.platform_id,
+    )
 
 
 def _reason_to_ignore(
@@ -107,7 +114,7 @@ def _reason_to_ignore(
     if answers.asks_for(column.heading, column.name):
         return "another view of a component" if matches(platform.other, column.heading) else ""
     if matches(platform.total, column.heading) or (platform is HAND_KEPT and names_a_total(column.name)):
-        return _TOTAL
+        return TOTAL
     if heading is None or matches(platform.other, column.heading):
         return "not a score"
     if column.maximum is not None and column.maximum <= 0:
@@ -122,15 +129,17 @@ def _reason_to_ignore(
         for text in grid.columns[column.index].distinct_texts(rows)
     ):
         return ""  # Scores that a formula failed to give must be asked about, not passed over.
-    if texts > (len(known) * 3 if not declared else 0) and not (declared and len(known)):
-        return "text, not scores"
+    # Text under a stated maximum is asked about, unless a platform's scale or tick box explains it.
+    is_explained = bool(platform.component) and not len(known)
+    if texts > len(known) * 3 and (not declared or is_explained):
+        return TEXT
     if platform.ungraded_without_maximum and column.maximum is None and not _lacks_all_maxima(grid, platform):
         return "has no maximum, so is not graded"
     if not len(known):
         return "" if declared or platform.component else "empty"
     if declared or platform.component:
         return ""
-    if squash(column.heading) in vocabulary.SERIAL or column.heading == "#" or _counts_up(known):
+    if squash(column.heading) in vocabulary.SERIAL or column.heading == "#" or counts_up(known):
         return "a serial number"
     return "numbers too large for scores" if known.min() > 1000 else ""
 
@@ -139,11 +148,6 @@ def _lacks_all_maxima(grid: Grid, platform: Platform) -> bool:
     """A Canvas export whose "Points Possible" row was deleted: its maxima are asked for."""
     first_rows = (text for row in grid.filled_rows[:10].tolist() for text in grid.row(row))
     return not platform.maximum_suffix and not any(squash(text) == "pointspossible" for text in first_rows)
-
-
-def _counts_up(numbers: Floats) -> bool:
-    steps = np.diff(numbers)
-    return len(numbers) > 2 and numbers[0] in (0, 1) and bool((steps == 1).mean() >= 0.8)
 
 
 def _components(columns: list[SheetColumn]) -> list[SheetColumn]:
@@ -166,25 +170,6 @@ def _prefer_percentages(
             and column.index not in answers.roles
         ):
             columns[column.index] = ignored(column, "also given as a percentage")
-
-
-def _ignore_unnamed_totals(grid: Grid, columns: list[SheetColumn], rows: Ints, answers: Answers) -> None:
-    # Beside named assessments, a plain "Grade" or "Mark" is the overall one.
-    for column in _components(columns):
-        overall = squash(column.name) in vocabulary.SCORE and len(_components(columns)) > 2
-        if overall and column.index not in answers.roles:
-            columns[column.index] = replace(ignored(column, _TOTAL), is_total=True)
-    candidates = _components(columns)
-    if candidates:
-        values = np.column_stack([grid.numbers(column.index).values[rows] for column in candidates])
-        for position, parts in derived_columns(values).items():
-            if (column := candidates[position]).index not in answers.roles:
-                names = ", ".join(candidates[part].name for part in parts)
-                columns[column.index] = replace(
-                    ignored(column, f"a total worked out from {names}"),
-                    is_total=True,
-                    parts=tuple(candidates[part].index for part in parts),
-                )
 
 
 def _with_distinct_names(

@@ -40,21 +40,27 @@ _MAXIMUM = re.compile(
     re.IGNORECASE,
 )
 _PERCENT_SIGN = re.compile(rf"(?:\bin )?%|{_OPEN}percent(?:age)?{_CLOSE}", re.IGNORECASE)
-_BARE_NUMBER = re.compile(rf"{_OPEN}{_N}{_CLOSE}$")
+_BARE_NUMBER = re.compile(rf"{_OPEN}{_N}{_CLOSE}$|(?<=\w)(?: ?[-–_:] ?| ){_N}$")
+_NUMBERED_PERCENT = re.compile(r"([^\d(\[]+1?\d) ?%")
 _EMPTY_BRACKETS = re.compile(rf"{_OPEN}[,;/ ]*(?:{_UNIT})?{_CLOSE}", re.IGNORECASE)
+_AFTER_THE_NAME = re.compile(r"\(.*\)$|[-–_: ]+\d{2,4}$")
 _LONGEST_HEADING = 300
 
 
 @dataclass(frozen=True)
 class ComponentHeading:
-    """`perhaps_maximum` is the 20 of "Quiz (20)", which could as well be a weight or part of the name."""
+    """`otherwise` is a second reading, for the rest of the sheet to decide on.
+
+    The 20 of "Quiz (20)" or "Quiz-20" may be a maximum, and the 2 of "Test 2 %" may be no weight.
+    """
 
     name: str
     maximum: float | None = None
     weight: float | None = None
     percent: bool = False
     kind: str = ""
-    perhaps_maximum: float | None = None
+    platform_id: str = ""
+    otherwise: "ComponentHeading | None" = None
 
 
 def named_role(heading: str) -> Role | None:
@@ -78,7 +84,12 @@ def read_heading(heading: str, platform: Platform, decimal_mark: str | None) -> 
         weight *= category_weight / 100
     percent = bool(parts.get("percent"))
     return ComponentHeading(
-        parts["name"], number(parts.get("maximum")), weight, percent, parts.get("kind") or ""
+        parts["name"],
+        number(parts.get("maximum")),
+        weight,
+        percent,
+        parts.get("kind") or "",
+        parts.get("number") or "",
     )
 
 
@@ -89,12 +100,13 @@ def _read_hand_kept(heading: str) -> ComponentHeading:
     if rest != heading:
         rest = " ".join(_EMPTY_BRACKETS.sub("", rest).split()).strip(" -–:,;")
     name = re.sub(r"[,; ]+\)", ")", rest) if rest != heading else rest
-    bare = _take_number(_BARE_NUMBER, name)[1] if maximum is None else None
-    return ComponentHeading(name, maximum, weight, bool(percent_signs), perhaps_maximum=bare)
-
-
-def without_bare_number(name: str) -> str:
-    return _BARE_NUMBER.sub("", name).strip()
+    otherwise = None
+    if numbered := _NUMBERED_PERCENT.fullmatch(heading):
+        otherwise = ComponentHeading(numbered[1], percent=True)
+    elif maximum is None and not percent_signs:
+        stem, bare = _take_number(_BARE_NUMBER, name)
+        otherwise = ComponentHeading(stem.strip() or name, bare, weight) if bare else None
+    return ComponentHeading(name, maximum, weight, bool(percent_signs), otherwise=otherwise)
 
 
 def _take_number(pattern: re.Pattern[str], text: str) -> tuple[str, float | None]:
@@ -106,7 +118,7 @@ def _take_number(pattern: re.Pattern[str], text: str) -> tuple[str, float | None
 
 def names_a_total(name: str) -> bool:
     """True for "Weighted total", "Quiz average" and "Total tugas"; false for "Total Quality Report"."""
-    name = re.sub(r"\(.*\)$", "", name) or name
+    name = _AFTER_THE_NAME.sub("", name) or name
     parts = [word for word in words(name) if word not in vocabulary.TOTAL_QUALIFIERS]
     if squash(name) in vocabulary.TOTALS:
         return True
@@ -120,7 +132,7 @@ def names_a_total(name: str) -> bool:
 
 def names_the_whole_total(name: str) -> bool:
     """True for "Weighted total" and "Final mark"; false for "Quiz average", which is a part of it."""
-    name = re.sub(r"\(.*\)$", "", name) or name
+    name = _AFTER_THE_NAME.sub("", name) or name
     parts = {word for word in words(name) if word not in vocabulary.TOTAL_QUALIFIERS}
     return squash(name) in (*vocabulary.TOTALS, *vocabulary.SCORE) or (
         names_a_total(name) and parts <= set(vocabulary.TOTAL_WORDS)

@@ -10,8 +10,9 @@ class Platform:
     """Patterns must match a whole heading, in any letter case.
 
     `signature` recognises the export. `component` matches a column of scores, and may capture `name`,
-    `kind`, `maximum`, `weight`, `category_weight` and `percent` (the cells are percentages); when it is
-    empty, headings are read as in a hand-kept sheet. `total` and `other` match what is never a component.
+    `kind`, `maximum`, `weight`, `category_weight`, `number` (the platform's own) and `percent` (the cells are
+    percentages); when it is empty, headings are read as in a hand-kept sheet. `total` and `other` match what
+    is never a component. `not_assigned` is the cell for work that a student was never set.
 
     Among the totals, `course_totals` and `course_grades` match the whole course's, the best first, and
     `subtotal` a group's. One that matches `override` is filled in only by exception, and one that matches
@@ -33,6 +34,7 @@ class Platform:
     subtotal: str = ""
     override: str = ""
     so_far: str = ""
+    not_assigned: str = ""
 
     @property
     def description(self) -> str:
@@ -66,7 +68,7 @@ PLATFORMS = (
     Platform(
         "Canvas",
         signature=r"sis (user|login) id|unposted (current|final) score.*",
-        component=r"(?P<name>.+?)( ?\(\d+\))?",
+        component=r"(?P<name>.+?)( ?\((?P<number>\d+)\))?",
         total=r"(?!.*\(\d+\)$)(.* )?(current|final|override) (score|points|grade|status)( \(.*\))?",
         ungraded_without_maximum=True,
         last_resort_id="id",
@@ -75,13 +77,14 @@ PLATFORMS = (
         subtotal=r"(?!unposted final)(?P<name>.+?)( unposted)? final score",
         override="override .*",
         so_far=".*current .*",
+        not_assigned="N/A",
     ),
     Platform(
         "Blackboard",
         signature=r".*\[total pts: .*",
         component=(
             r"(?P<name>.+?) ?\[total pts: (?P<maximum>\d[\d.,]*)"
-            r"( (?P<percent>percentage)| [^\]]*)?\].*"
+            r"( (?P<percent>percentage)| [^\]]*)?\]( ?\|(?P<number>\d+))?.*"
         ),
         total=r".*\[total pts: up to .*|overall grade.*",
         course_totals=("overall grade.*", r"weighted total ?\[.*", r"total ?\[.*"),

@@ -8,9 +8,11 @@ from data.formats.cells import Kind, parse_number, read_cell
 from data.formats.grid import Grid
 from data.language import vocabulary
 from data.language.text import squash, words
+from data.layout.answers import Answers
 from data.layout.headings import extra_kind, names_a_total, names_the_whole_total
 from data.layout.platforms import HAND_KEPT, Platform, matches
-from data.layout.sheet_layout import Answers, Role, SheetColumn, columns_having
+from data.layout.sampling import sample_of
+from data.layout.sheet_layout import Role, SheetColumn, columns_having
 from engine.model.records import Record, RecordKind
 from engine.numeric.arrays import Ints
 from engine.results.attempts import Result
@@ -20,7 +22,6 @@ _IN_LONG_CSV = re.compile(
     r"(?P<kind>total|grade|result)|(?P<named>subtotal|resit|bonus)( out of "
     r"(?P<maximum>\d[\d.]*))?: (?P<name>.+)"
 )
-_SAMPLE_ROWS = 500
 _LONGEST_GRADE = 20
 
 
@@ -41,7 +42,7 @@ def settle_records(
     own_format: bool,
 ) -> list[SheetColumn]:
     """The columns, with a role for each record among those that were left out or taken for components."""
-    sample, is_long = rows[:: len(rows) // _SAMPLE_ROWS + 1], bool(columns_having(columns, Role.SCORE))
+    sample, is_long = sample_of(rows), bool(columns_having(columns, Role.SCORE))
     components = [
         each.index for each in columns if each.role is Role.SCORES and not extra_kind(each.name, each.weight)
     ]
@@ -56,9 +57,9 @@ def settle_records(
         elif own_format and (match := _IN_LONG_CSV.fullmatch(column.heading)):
             settled.append(_as_exported(column, match))
         elif platform is not HAND_KEPT:
-            settled.append(_on_a_platform(column, columns, platform))
+            settled.append(_on_a_platform(column, columns, components, platform))
         else:
-            texts = [text for row in sample.tolist() if (text := grid.text(row, column.index))]
+            texts = grid.texts_in(column.index, sample)
             settled.append(_kept_by_hand(column, texts, components, is_long=is_long))
     return settled
 
@@ -75,7 +76,12 @@ def _as_exported(column: SheetColumn, match: re.Match[str]) -> SheetColumn:
     )
 
 
-def _on_a_platform(column: SheetColumn, columns: list[SheetColumn], platform: Platform) -> SheetColumn:
+def _on_a_platform(
+    column: SheetColumn, columns: list[SheetColumn], components: list[int], platform: Platform
+) -> SheetColumn:
+    if column.is_total and column.parts:  # One that the teacher has named gives way to the platform's own.
+        is_whole = set(components) <= set(column.parts)
+        return replace(column, role=Role.TOTAL if is_whole else Role.SUBTOTAL, preference=limits.COLUMNS)
     heading = column.heading
     if stated := re.search(r"up to ([\d.,]+)( (?!percentage)[^\]]*)?\]", heading, re.IGNORECASE):
         column = replace(column, maximum=parse_number(stated[1], lambda: "."))

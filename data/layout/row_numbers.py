@@ -30,5 +30,45 @@ def is_statistic(own: Floats, others: Floats) -> bool:
         columns = others[:, known]
         statistics = [f(columns, axis=0) for f in (np.nanmean, np.nansum, np.nanmedian, np.nanmin, np.nanmax)]
         statistics += [np.nanstd(columns, axis=0), np.nanstd(columns, axis=0, ddof=1)]
+        statistics += list(np.nanpercentile(columns, (25, 75), axis=0))
     tolerance = 0.501 if (own[known] % 1 == 0).all() and known.sum() > 2 else 0.051
     return any((np.abs(statistic - own[known]) <= tolerance).all() for statistic in statistics)
+
+
+def is_count(own: Floats, others: Floats) -> bool:
+    """Whether a row counts, in every column, the students with a score, or on one side of a usual pass mark."""
+    known = ~np.isnan(own)
+    if known.sum() < 3 or len(others) < 3:
+        return False
+    columns = others[:, known]
+    chosen = [each for mark in (0, *range(35, 75, 5)) for each in (columns >= mark, columns < mark)]
+    counts = [each.sum(axis=0) for each in chosen if each.any()]
+    shares = [100 * count / np.maximum(counts[0], 1) for count in counts] if counts else []
+    return any((np.abs(each - own[known]) <= 0.051).all() for each in counts + shares)
+
+
+def could_be_maxima(own: Floats, others: Floats) -> bool:
+    """Whether a row has a number for most columns of scores, which hardly anybody passes."""
+    scored = ~np.isnan(others).all(axis=0)
+    known = ~np.isnan(own) & scored
+    passed = others[:, known] > own[known]
+    far_passed = others[:, known] > 1.2 * own[known]
+    return bool(2 * known.sum() >= max(scored.sum(), 1) and passed.mean() <= 0.05 and not far_passed.any())
+
+
+def adds_up_as_weights(own: Floats) -> bool:
+    """Whether the numbers make 100 or 1, with or without a total's own 100 among them."""
+    known = own[own > 0]
+    whole = 1 if known.max(initial=0) <= 1 else 100
+    return len(known) > 1 and round(float(known[known != whole].sum()), 6) == whole
+
+
+def counts_up(numbers: Floats) -> bool:
+    """Whether they are serial numbers, which may start again in each group."""
+    steps = np.diff(numbers)
+    return (
+        len(numbers) > 2
+        and numbers[0] in (0, 1)
+        and bool(((steps == 1) | (numbers[1:] == 1)).mean() >= 0.8)
+        and bool((steps == 1).mean() > 0.5)
+    )

@@ -1,7 +1,6 @@
 """Telling students from the other rows: maxima, weights, summaries, test students and footers."""
 
 import re
-from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
@@ -9,12 +8,16 @@ import numpy as np
 from data.formats.grid import Grid
 from data.language import vocabulary
 from data.language.text import squash
-from data.layout.footer import FOOTER_ROWS, find_footer
+from data.layout.answers import Answers
+from data.layout.odd_rows import settle_odd_rows
 from data.layout.row_numbers import has_numbers, is_statistic, numbers_in
-from data.layout.sheet_layout import IDENTITY_ROLES, MARK_ROLES, Role, SheetColumn, columns_having
-from engine.numeric.arrays import Flags, Ints
+from data.layout.sheet_layout import IDENTITY_ROLES, MARK_ROLES, Role, RowRole, SheetColumn, columns_having
+from data.layout.sorted_rows import AS_CHOSEN, HEADINGS_AGAIN, MAXIMA, SUMMARY, WEIGHTS, SortedRows, who_is_in
+from data.layout.standing import set_aside_by_standing
+from engine.numeric.arrays import Ints
 
-HEADINGS_AGAIN, MAXIMA, WEIGHTS = "the headings again", "the maxima", "the weights"
+_FOOTER_ROWS = 40
+_REASON_FOR = {RowRole.MAXIMA: MAXIMA, RowRole.WEIGHTS: WEIGHTS, RowRole.LEFT_OUT: AS_CHOSEN}
 _LIKE_AN_ID = re.compile(r"[^\s(]*\d")
 _BRACKETED = re.compile(r"\(.*\)")
 
@@ -38,24 +41,11 @@ _LABELS = {
     for term in terms
 }
 _REASONS = {
-    Label.SUMMARY: "a summary",
+    Label.SUMMARY: SUMMARY,
     Label.DATE: "dates or posting details",
     Label.WEIGHT: WEIGHTS,
     Label.MAXIMUM: MAXIMA,
 }
-
-
-@dataclass
-class SortedRows:
-    students: Ints
-    skipped: dict[int, str] = field(default_factory=dict)
-    maxima_row: int | None = None
-    weights_row: int | None = None
-
-    def skip(self, rows: list[int], reason: str) -> None:
-        if rows:
-            self.skipped |= dict.fromkeys(rows, reason)
-            self.students = self.students[~np.isin(self.students, rows)]
 
 
 def row_label(text: str) -> Label:
@@ -65,30 +55,45 @@ def row_label(text: str) -> Label:
 
 
 def sort_rows(
-    grid: Grid, body: Ints, columns: list[SheetColumn], header_row: int, *, own_format: bool
+    grid: Grid, body: Ints, columns: list[SheetColumn], header_row: int, answers: Answers, *, own_format: bool
 ) -> SortedRows:
-    """Sort the filled rows under the headings. Columns whose role is still open count as scores."""
-    rows = SortedRows(body)
+    """The filled rows under the headings, sorted. Columns whose role is still open count as scores."""
+    rows, said = SortedRows(body), _as_answered(grid, body, columns, answers)
+    for role, reason in _REASON_FOR.items():
+        rows.skip([row for row in said if said[row] is role], reason)
     who = [column.index for column in columns_having(columns, *IDENTITY_ROLES)]
     components = [grid.columns[column.index].filled for column in columns_having(columns, Role.COMPONENT)]
     scores = [column.index for column in columns_having(columns, *MARK_ROLES, Role.SCORE)]
+    rows.vouched = [row for row in said if said[row] is RowRole.STUDENT and row in body]
+    rows.students = rows.students[~np.isin(rows.students, rows.vouched)]
     _skip_repeated_headers(grid, rows, header_row)
     if own_format:
         # Any student may be called anything here, since a row with a component is a score.
         unnamed = rows.students[~components[0][rows.students]]
         rows.skip(
-            [row for row in unnamed[:FOOTER_ROWS].tolist() if _is_remark(grid, row, scores)], "no score"
+            [row for row in unnamed[:_FOOTER_ROWS].tolist() if _is_remark(grid, row, scores)], "no score"
         )
-        return rows
-    _skip_labelled(grid, rows, who, scores, header_row)
-    _skip_test_students(grid, rows, columns)
-    if who:
-        _take_unlabelled_annotations(grid, rows, who, scores)
-        nobody = ~np.any([grid.columns[column].filled[rows.students] for column in who], axis=0)
-        rows.skip(rows.students[nobody & ~has_numbers(grid, rows.students, scores)].tolist(), "no student")
-    for row, reason in find_footer(grid, rows.students, columns, scores).items():
-        rows.skip([row], reason)
+    else:
+        _skip_labelled(grid, rows, who, scores, header_row)
+        set_aside_by_standing(grid, rows, columns)
+        if who:
+            nobody = ~np.any([grid.columns[column].filled[rows.students] for column in who], axis=0)
+            rows.skip(
+                rows.students[nobody & ~has_numbers(grid, rows.students, scores)].tolist(), "no student"
+            )
+        settle_odd_rows(grid, rows, columns, scores, header_row)
+    rows.students = np.sort(
+        np.append(
+            rows.students[~np.isin(rows.students, rows.doubtful)], np.array(rows.vouched, dtype=np.intp)
+        )
+    )
     return rows
+
+
+def _as_answered(grid: Grid, body: Ints, columns: list[SheetColumn], answers: Answers) -> dict[int, RowRole]:
+    labels = {row: who_is_in(grid, columns, row) for row in body.tolist()} if answers.named_rows else {}
+    named = {row: answers.named_rows[label] for row, label in labels.items() if label in answers.named_rows}
+    return named | {row: role for row, role in answers.rows.items() if 0 <= row < grid.height}
 
 
 def _is_remark(grid: Grid, row: int, scores: list[int]) -> bool:
@@ -121,6 +126,7 @@ def _skip_labelled(grid: Grid, rows: SortedRows, who: list[int], scores: list[in
     plain = rows.students[~labelled[rows.students]]
     above_header = [row for row in range(max(header_row - 3, 0), header_row) if labels[row] >= Label.WEIGHT]
     found: dict[Label, list[int]] = {label: [] for label in _REASONS}
+    above_header = [row for row in above_header if row not in rows.skipped]
     for row in above_header + rows.students[labelled[rows.students]].tolist():
         label, term = Label(labels[row]), squash(grid.text(row, labelled_in[row]))
         ahead = not len(plain) or row < plain[0]
@@ -135,8 +141,6 @@ def _skip_labelled(grid: Grid, rows: SortedRows, who: list[int], scores: list[in
         found[label].append(row)
     for label, reason in _REASONS.items():
         rows.skip(found[label], reason)
-    rows.maxima_row = next(iter(found[Label.MAXIMUM]), None)
-    rows.weights_row = next(iter(found[Label.WEIGHT]), None)
 
 
 def _is_person(grid: Grid, row: int, students: Ints, scores: list[int]) -> bool:
@@ -152,36 +156,3 @@ def _is_person(grid: Grid, row: int, students: Ints, scores: list[int]) -> bool:
 def _gives_top_scores(grid: Grid, row: int, students: Ints, scores: list[int], term: str) -> bool:
     own, top = numbers_in(grid, [row], scores)[0], np.fmax.reduce(numbers_in(grid, students, scores), axis=0)
     return term in vocabulary.TOP_SCORE_ROWS and not (own > top + 0.051).any()
-
-
-def _skip_test_students(grid: Grid, rows: SortedRows, columns: list[SheetColumn]) -> None:
-    def equal_to(role: Role, *terms: str) -> Flags:
-        found = np.zeros(grid.height, dtype=bool)
-        for column in columns_having(columns, role):
-            found |= grid.columns[column.index].map_text(lambda text: squash(text) in terms, bool)
-        return found
-
-    tests = equal_to(Role.NAME, *vocabulary.TEST_STUDENTS)
-    tests |= equal_to(Role.FIRST_NAME, "test", "demo") & equal_to(Role.LAST_NAME, "student")
-    for column in columns_having(columns, Role.USERNAME, Role.LAST_NAME):
-        tests |= grid.columns[column.index].map_text(lambda text: text.lower().endswith("_previewuser"), bool)
-    rows.skip(rows.students[tests[rows.students]].tolist(), "a test student")
-
-
-def _take_unlabelled_annotations(grid: Grid, rows: SortedRows, who: list[int], scores: list[int]) -> None:
-    """Just under the headings, numbers without a student are maxima or weights if they can only be that."""
-    for row in rows.students[:2].tolist():
-        if any(grid.text(row, column) for column in who):
-            return
-        own, others = (
-            numbers_in(grid, [row], scores)[0],
-            numbers_in(grid, rows.students[rows.students > row], scores),
-        )
-        if np.isnan(own).all():
-            continue
-        if rows.maxima_row is None and not (own < others).any():
-            rows.maxima_row = row
-            rows.skip([row], MAXIMA)
-        elif rows.weights_row is None and round(float(np.nansum(own)), 6) in (1, 100):
-            rows.weights_row = row
-            rows.skip([row], WEIGHTS)

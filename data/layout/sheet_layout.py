@@ -1,11 +1,10 @@
-"""Where things are in a sheet, and what the user has said to settle what the sheet leaves open."""
+"""Where things are in a sheet."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from data.layout.platforms import Platform
-from engine.model.identity import name_key
 from engine.model.records import RecordKind
 from engine.numeric.arrays import Ints
 
@@ -41,6 +40,16 @@ class Role(StrEnum):
     AWAITING = "Awaiting a mark in each row"
     MARKED_OUT_OF = "Original maximum in each row"
     SWITCHED_OFF = "Switched off in each row"
+    EXTRA_CREDIT = "Extra credit in each row"
+
+
+class RowRole(StrEnum):
+    """What the user can say that a row is. The values are for the command line."""
+
+    STUDENT = "student"
+    LEFT_OUT = "out"
+    MAXIMA = "maxima"
+    WEIGHTS = "weights"
 
 
 KEY_ROLES = (Role.ID, Role.USERNAME, Role.EMAIL, Role.OTHER_ID)
@@ -58,49 +67,13 @@ RECORD_ROLES = {
 }
 
 
-class Duplicates(StrEnum):
-    FIRST = "first"
-    LAST = "last"
-    HIGHEST = "highest"
-
-
-class OutOfRange(StrEnum):
-    ABSENT = "absent"
-    CLIP = "clip"
-
-
-@dataclass(frozen=True)
-class Answers:
-    """Rows and columns count from 0. `maxima` and `weights` go by component name, in any letter case."""
-
-    course: str = ""
-    year: str = ""
-    header_row: int | None = None
-    roles: Mapping[int, Role] = field(default_factory=dict)
-    id_column: str = ""
-    components: tuple[str, ...] = ()
-    maximum: float | None = None
-    maxima: Mapping[str, float] = field(default_factory=dict)
-    weights: Mapping[str, float | None] = field(default_factory=dict)
-    absent_markers: tuple[str, ...] = ()
-    duplicates: Duplicates | None = None
-    out_of_range: OutOfRange | None = None
-
-    def maximum_of(self, name: str) -> float | None:
-        return next((value for key, value in self.maxima.items() if name_key(key) == name_key(name)), None)
-
-    def weight_of(self, name: str, stated: float | None) -> float | None:
-        return next((value for key, value in self.weights.items() if name_key(key) == name_key(name)), stated)
-
-    def asks_for(self, *names: str) -> bool:
-        return bool({name_key(name) for name in names} & {name_key(name) for name in self.components})
-
-
 @dataclass(frozen=True)
 class SheetColumn:
     """`name` is the heading without its maximum, weight or platform markings. `reason` is why it is ignored.
 
-    Among columns of one role, the lowest `preference` is used first.
+    Among columns of one role, the lowest `preference` is used first. A `doubt` about its role, which is one
+    of `could_be`, or a `maximum_doubt`, must be put to the user. `evidence` is a note on how its maximum was
+    found, and `weight_in_total` is the weight that the file's total gives it, where that is not as stated.
     """
 
     index: int
@@ -114,12 +87,20 @@ class SheetColumn:
     preference: int = 0
     is_total: bool = False
     parts: tuple[int, ...] = ()  # For a total that was told by its numbers, the columns that make it up.
+    is_percent: bool = False
+    platform_id: str = ""
+    doubt: str = ""
+    could_be: tuple[Role, ...] = ()
+    maximum_doubt: str = ""
+    evidence: str = ""
+    weight_in_total: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
     """`rows` hold students, and `skipped` says why other rows do not.
 
+    `doubtful_rows` could be students or not. `subheadings` are the skipped rows that head a group of students.
     `own_format` is this product's long CSV, whose scores are known to be percentages.
     """
 
@@ -131,6 +112,9 @@ class Layout:
     own_format: bool
     course: str
     year: str
+    doubtful_rows: tuple[int, ...] = ()
+    vouched_rows: tuple[int, ...] = ()  # Those that the user has said are students.
+    subheadings: Mapping[int, str] = field(default_factory=dict)
 
     def having(self, *roles: Role) -> list[SheetColumn]:
         return columns_having(self.columns, *roles)
@@ -147,3 +131,7 @@ def columns_having(columns: tuple[SheetColumn, ...] | list[SheetColumn], *roles:
     """In the order of `roles`, and then of preference."""
     found = [column for column in columns if column.role in roles]
     return sorted(found, key=lambda column: (roles.index(column.role), column.preference))
+
+
+def ignored(column: SheetColumn, reason: str) -> SheetColumn:
+    return replace(column, role=Role.IGNORED, reason=reason)

@@ -12,6 +12,7 @@ from data.language.text import squash, tidy
 from data.layout.headings import named_role, read_heading
 from data.layout.platforms import HAND_KEPT
 from data.layout.row_roles import row_label
+from data.layout.sampling import mostly
 from data.layout.sheet_layout import IDENTITY_ROLES, Role
 
 _ROWS_SEARCHED = 60
@@ -39,10 +40,24 @@ def find_header(grid: Grid, stated_row: int | None) -> Header | None:
     own = grid.row(row)
     if row + 1 < grid.height and _continues_header(own, below := grid.row(row + 1)):
         return Header(row, row + 1, _combine(own, below))
-    above = grid.row(row - 1) if row else []
-    if sum(map(bool, above)) > 1 and not row_label(next(filter(None, above))) and not _stated(above):
+    above = grid.row(_row_above(grid, row)) if row else []
+    filled = [text for text in above if text]
+    is_figures = mostly([read_cell(text)[0] is Kind.NUMBER for text in filled])
+    if len(filled) > 1 and not row_label(filled[0]) and not _stated(above) and not is_figures:
         return Header(row, row, _combine(above, own))
     return Header(row, row, tuple(own))
+
+
+def _row_above(grid: Grid, row: int) -> int:
+    """The row that may hold the rest of the headings. Maxima and weights can come between the two."""
+    unheaded = [column for column, text in enumerate(grid.row(row)) if not text]
+    for above in range(row - 1, max(row - 4, -1), -1):
+        texts = [text for column in unheaded if (text := grid.text(above, column))]
+        if mostly([read_cell(text)[0] is Kind.TEXT for text in texts]):
+            return above
+        if not texts:
+            break
+    return row - 1
 
 
 def _likeliest_row(grid: Grid) -> int | None:

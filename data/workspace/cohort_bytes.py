@@ -1,6 +1,6 @@
 """A cohort as bytes: a line of JSON, then its scores and its absences, student by student."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from data.workspace.stored_values import Entry
 from engine.model.cohort import Cohort
 from engine.model.component import Component
+from engine.model.habits import Habits
 from engine.model.records import Record
 from engine.model.rules import Rules
 from engine.model.student import Roster
@@ -22,6 +23,7 @@ class _Description:
     components: tuple[Component, ...]
     records: tuple[Record, ...]
     rules: Rules | None
+    habits: Habits = field(default_factory=Habits)
 
 
 _AS_JSON = TypeAdapter(_Description)
@@ -29,7 +31,7 @@ _AS_JSON = TypeAdapter(_Description)
 
 def cohort_to_bytes(cohort: Cohort, entry: Entry) -> bytes:
     description = _AS_JSON.dump_json(
-        _Description(entry, cohort.students, cohort.components, cohort.records, cohort.rules)
+        _Description(entry, cohort.students, cohort.components, cohort.records, cohort.rules, cohort.habits)
     )
     return description + b"\n" + cohort.scores.astype("<f8").tobytes() + cohort.absences.tobytes()
 
@@ -50,5 +52,6 @@ def cohort_from_bytes(content: bytes) -> tuple[Cohort, Entry]:
         described.records,
         described.rules,
         entry.id,
+        described.habits,
     )
     return cohort, entry

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.model.component import Component
 from engine.model.errors import InputError
+from engine.model.habits import Habits
 from engine.model.identity import CohortId, Revision, name_key, new_id
 from engine.model.records import Record, RecordKind
 from engine.model.rules import Rules
@@ -19,7 +20,7 @@ from engine.model.student import Roster
 from engine.model.years import year_key
 from engine.numeric.arrays import Flags, Floats, Ints, read_only
 
-HIGHEST_SCORE = 120.0  # Above 100 is extra credit; above this it is taken for a mistake.
+HIGHEST_SCORE = 120.0  # Above 100 is extra credit; above this, the user is asked if it is a mistake.
 
 
 class Absence(IntEnum):
@@ -52,7 +53,8 @@ class Cohort:
 
     `scores` and `absences` have a row per student and a column per component. A score is a percentage, or
     NaN when absent; an absence that is given no `Absence` is unexcused. `rules` are those that the user
-    has set or accepted.
+    has set or accepted. Neither the `habits` by which it was read nor its `sources`, the names of the files
+    that it has just been read from, are part of its content.
     """
 
     course: str
@@ -64,6 +66,8 @@ class Cohort:
     records: tuple[Record, ...] = ()
     rules: Rules | None = None
     id: CohortId = field(default_factory=lambda: CohortId(new_id()))
+    habits: Habits = field(default_factory=Habits)
+    sources: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         scores = np.array(self.scores, dtype=np.float64, order="C")
@@ -71,8 +75,8 @@ class Cohort:
             raise ValueError(f"Scores must have shape {shape}.")
         if len(set(map(name_key, self.component_names))) < len(self.components):
             raise InputError(f"Two components of {self.title} have the same name. Give each its own.")
-        if ((scores < 0) | (scores > HIGHEST_SCORE)).any():
-            raise ValueError(f"Scores must be percentages from 0 to {HIGHEST_SCORE:g}.")
+        if ((scores < 0) | np.isinf(scores)).any():
+            raise ValueError("Scores must be percentages, 0 or more.")
         if any(len(record.values) != len(self.students) for record in self.records):
             raise ValueError("A record needs a value for each student.")
         object.__setattr__(self, "records", tuple(sorted(self.records, key=lambda each: each.kind)))
@@ -145,13 +149,26 @@ class Cohort:
             sections=tuple(self.students.sections[row] for row in order),
             is_anonymous=True,
         )
-        records = (replace(each, values=tuple(each.values[row] for row in order)) for each in self.records)
+        return replace(self.of_rows(order), students=students, habits=Habits())
+
+    def of_rows(self, rows: list[int]) -> "Cohort":
+        """The cohort with these students alone, in this order."""
+        records = (replace(each, values=tuple(each.values[row] for row in rows)) for each in self.records)
         return replace(
             self,
-            students=students,
-            scores=self.scores[order],
-            absences=self.absences[order],
+            students=self.students.of_rows(rows),
+            scores=self.scores[rows],
+            absences=self.absences[rows],
             records=tuple(records),
+        )
+
+    def without_components(self, columns: Collection[int]) -> "Cohort":
+        kept = [column for column in range(len(self.components)) if column not in columns]
+        return replace(
+            self,
+            components=tuple(self.components[column] for column in kept),
+            scores=self.scores[:, kept],
+            absences=self.absences[:, kept],
         )
 
     def setting_apart(self, kinds: Mapping[int, RecordKind]) -> "Cohort":
@@ -165,11 +182,4 @@ class Cohort:
                 records.append(Record.of_numbers(kind, np.round(scores * part.maximum / 100, 10), part.name))
             else:
                 records.append(Record.of_numbers(kind, scores, part.name, part.maximum))
-        kept = [column for column in range(len(self.components)) if column not in kinds]
-        return replace(
-            self,
-            components=tuple(self.components[column] for column in kept),
-            scores=self.scores[:, kept],
-            absences=self.absences[:, kept],
-            records=tuple(records),
-        )
+        return replace(self.without_components(kinds), records=tuple(records))

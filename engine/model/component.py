@@ -15,6 +15,7 @@ class Component:
     """One assessment. `maximum` records what it was marked out of; its scores are already percentages.
 
     It keeps its `id` when it is renamed, and its `former_names`, so that a later upload still matches it.
+    So does its `platform_id`, which is the number that Canvas or Blackboard gives it.
     """
 
     name: str
@@ -23,6 +24,9 @@ class Component:
     switched_off: bool = False
     former_names: tuple[str, ...] = ()
     id: ComponentId = field(default_factory=lambda: ComponentId(new_id()), compare=False, repr=False)
+    platform_id: str = field(default="", compare=False, repr=False)
+    maximum_is_assumed: bool = field(default=False, compare=False, repr=False)
+    weight_is_typed: bool = field(default=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.name:
@@ -46,3 +50,14 @@ def match_components(known: Sequence[Component], names: Sequence[str]) -> list[i
         if columns[position] is None and former.get(name_key(name)) not in columns:
             columns[position] = former.get(name_key(name))
     return columns
+
+
+def pair_components(known: Sequence[Component], later: Sequence[Component]) -> list[int | None]:
+    """As `match_components`, but a platform's number outranks a name, since titles get edited."""
+    numbered = {each.platform_id: column for column, each in enumerate(known) if each.platform_id}
+    by_number = [numbered.pop(each.platform_id, None) for each in later]
+    by_name = match_components(known, [each.name for each in later])
+    return [
+        named if own is None and named not in by_number else own
+        for own, named in zip(by_number, by_name, strict=True)
+    ]

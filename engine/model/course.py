@@ -1,4 +1,4 @@
-"""A course, which lasts from year to year and remembers what it and its components have been called."""
+"""A course, which lasts from year to year and remembers its names and how its files are read."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field, replace
@@ -6,6 +6,7 @@ from dataclasses import field, replace
 from pydantic.dataclasses import dataclass
 
 from engine.model.component import Component
+from engine.model.habits import Habits
 from engine.model.identity import CourseId, name_key, new_id
 
 
@@ -17,6 +18,10 @@ class Course:
     other_names: tuple[str, ...] = ()
     renamings: tuple[tuple[str, str], ...] = ()
     id: CourseId = field(default_factory=lambda: CourseId(new_id()))
+    habits: Habits = field(default_factory=Habits, hash=False)
+
+    def having_learned(self, habits: Habits) -> "Course":
+        return replace(self, habits=self.habits.followed_by(habits.lasting))
 
     def renamed(self, name: str) -> "Course":
         others = dict.fromkeys(each for each in (*self.other_names, self.name) if each != name)

@@ -5,9 +5,9 @@ import hmac
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NewType
+from typing import Any, NewType
 
 import numpy as np
 
@@ -27,6 +27,7 @@ class Roster:
     """An entry for each student in every field: empty text, or row 0, where the file gives none.
 
     `file_rows` count from 1, as a spreadsheet does. An `is_anonymous` roster has neutral labels for IDs.
+    `usernames` and `platform_ids` serve only to know a student again in a file that lacks their ID.
     """
 
     ids: tuple[str, ...]
@@ -36,6 +37,8 @@ class Roster:
     markers: tuple[str, ...] = ()
     file_rows: tuple[int, ...] = ()
     is_anonymous: bool = False
+    usernames: tuple[str, ...] = ()
+    platform_ids: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if len(set(self.ids)) < len(self.ids):
@@ -55,6 +58,12 @@ class Roster:
     @property
     def rows(self) -> CohortRows:
         return CohortRows(np.arange(len(self)))
+
+    def of_rows(self, rows: Sequence[int]) -> "Roster":
+        chosen: dict[str, Any] = {
+            detail: tuple(getattr(self, detail)[row] for row in rows) for detail in ("ids", *DETAILS)
+        }
+        return replace(self, **chosen)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -78,7 +87,7 @@ class Roster:
             return list(self.ids)
         labels, seen = [], Counter[str]()
         for key in self.ids:
-            code = base64.b32encode(hmac.digest(secret, _without_zeros(key).encode(), "sha256")).decode()
+            code = base64.b32encode(hmac.digest(secret, student_key(key).encode(), "sha256")).decode()
             label = f"Student {code[: _LABEL_LETTERS // 2]}-{code[_LABEL_LETTERS // 2 : _LABEL_LETTERS]}"
             seen[label] += 1
             labels.append(label if seen[label] == 1 else f"{label}-{seen[label]}")
@@ -86,7 +95,15 @@ class Roster:
 
 
 # A roster's fields other than the ID, each with what stands for "not given".
-DETAILS: dict[str, str | int] = {"names": "", "emails": "", "sections": "", "markers": "", "file_rows": 0}
+DETAILS: dict[str, str | int] = {
+    "names": "",
+    "emails": "",
+    "sections": "",
+    "markers": "",
+    "file_rows": 0,
+    "usernames": "",
+    "platform_ids": "",
+}
 
 
 def row_id(position: int) -> str:
@@ -101,13 +118,14 @@ def match_students(known: Sequence[str], others: Sequence[str]) -> list[CohortRo
     """
     exact = {name_key(key): CohortRow(row) for row, key in enumerate(known)}
     wanted = [name_key(key) for key in others]
-    loose = {_without_zeros(key): row for key, row in exact.items()}
-    spellings = Counter(map(_without_zeros, exact)) + Counter(map(_without_zeros, set(wanted)))
+    loose = {student_key(key): row for key, row in exact.items()}
+    spellings = Counter(map(student_key, exact)) + Counter(map(student_key, set(wanted)))
     return [
-        exact.get(key, loose.get(_without_zeros(key)) if spellings[_without_zeros(key)] == 2 else None)
+        exact.get(key, loose.get(student_key(key)) if spellings[student_key(key)] == 2 else None)
         for key in wanted
     ]
 
 
-def _without_zeros(key: str) -> str:
+def student_key(key: str) -> str:
+    """The same text for an ID in any letter case, and with or without its leading zeros."""
     return key.lstrip("0") if key.isdecimal() else name_key(key)

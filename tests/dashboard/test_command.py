@@ -137,7 +137,7 @@ def test_files_that_hold_parts_of_a_cohort_join_and_say_who_did_not_match(mdds):
         "convert", "a.csv", "b.csv", "--course", "M", a="ID,Quiz\nA1,70\nA2,80\n", b="ID,Exam\na2,90\nA3,65\n"
     )
     assert "M,,A2,Quiz,80\nM,,A2,Exam,90\n" in done.out
-    assert "Only in the earlier scores (1): A1" in done.err
+    assert "Only in a.csv (1): A1" in done.err
 
 
 def test_oulad_is_analysed_and_comes_back_whole_from_the_workspace(mdds):

@@ -6,7 +6,7 @@ import pytest
 
 from data.exports.template import template_workbook
 from data.extraction.problems import Question, ReadError
-from data.layout.sheet_layout import Duplicates, OutOfRange
+from data.layout.answers import Duplicates, OutOfRange
 from engine.model.errors import InputError
 from tests.helpers import read, scores_of, workbook
 

@@ -1,12 +1,13 @@
-"""Renaming, exporting, saving or deleting the chosen cohort."""
+"""Renaming, exporting, saving or deleting the chosen cohort, or removing a part of it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from dashboard.department import editing
+from dashboard.department import editing, removing
 from dashboard.department.desk import Shelf
 from dashboard.department.typed_input import as_typed, typed_number
 from dashboard.pages.data_page import loaded, saving
@@ -35,6 +36,8 @@ def view(screen: Screen) -> None:
         saving.offer(screen, [replace(cohort, year=ref.entry.year)], details, buttons)
     with buttons:
         loaded.export_button(screen, "Export this cohort", [ref])
+        with st.popover("Remove students or components", key=f"removing {seen}"):
+            _remove(screen, cohort, seen)
         with st.popover("Delete", key=f"deleting {seen}"):
             scope = st.radio(
                 "What to delete",
@@ -43,6 +46,33 @@ def view(screen: Screen) -> None:
                 **kept(f"what {seen}", Scope.COHORT),
             )
             loaded.confirm_deleting(screen, screen.own if scope is Scope.EVERYTHING else screen.within(scope))
+
+
+def _remove(screen: Screen, cohort: Cohort, seen: str) -> None:
+    labels, names = (
+        dict(zip(cohort.students.ids, cohort.students.labels, strict=True)),
+        {each.id: each.name for each in cohort.components},
+    )
+    students = []
+    if screen.visit.hide_names:
+        st.caption("Switch off “Hide names” to remove a student.")
+    else:
+        students = st.multiselect(
+            "Students to remove", list(labels), format_func=labels.__getitem__, **kept(f"students {seen}", [])
+        )
+    parts = st.multiselect(
+        "Components to remove", list(names), format_func=names.__getitem__, **kept(f"components {seen}", [])
+    )
+    st.caption("Their marks go for good, and later uploads for this year leave them out.")
+    st.button(
+        "Remove for good",
+        type="primary",
+        disabled=not (students or parts),
+        key=f"remove {seen} {hash((*students, *parts))}",
+        on_click=screen.visit.action(
+            partial(removing.remove, screen.desk, screen.chosen, students=students, components=parts)
+        ),
+    )
 
 
 def _edit(screen: Screen, cohort: Cohort, seen: str) -> None:

@@ -1,18 +1,45 @@
 """A sheet's problems, listed together, and the widgets that answer them."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from dashboard.department.uploads import Duplicates, OutOfRange, Question, Upload, UploadedSheet
+from dashboard.department import correcting
+from dashboard.department.uploads import (
+    LETTER_SCALES,
+    Duplicates,
+    OutOfRange,
+    Question,
+    RowRole,
+    SharedId,
+    Upload,
+    UploadedSheet,
+)
 from dashboard.pages.kit import show
 from dashboard.pages.kit.number_box import number_box
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.keeping.upload_tables import problems
 
 DUPLICATES = {Duplicates.FIRST: "The first", Duplicates.LAST: "The last", Duplicates.HIGHEST: "The highest"}
-_OUT_OF_RANGE = {OutOfRange.ABSENT: "Take as no score", OutOfRange.CLIP: "Hold to 0 or 100"}
+_OUT_OF_RANGE = {
+    OutOfRange.ABSENT: "Take as no score",
+    OutOfRange.CLIP: "Hold to 0 or 100",
+    OutOfRange.KEEP: "Keep as extra credit",
+}
+_SHARED_ID = {SharedId.ONE: "One student", SharedId.SEVERAL: "Different students, who go by their names"}
+_SCALES = {
+    "us": "US letters: A is 95, B 85, C 75, D 65, F 50",
+    "even": "Even bands: A is 90, B 70, C 50, D 30, E 10",
+}
+_WEIGHTS = {False: "As they are stated", True: "As the total has them"}
+ROW_ROLES = {
+    RowRole.STUDENT: "A student",
+    RowRole.LEFT_OUT: "Leave out",
+    RowRole.MAXIMA: "The maxima",
+    RowRole.WEIGHTS: "The weights",
+}
 
 
 def view(upload: Upload, sheet: UploadedSheet) -> None:
@@ -28,18 +55,42 @@ def view(upload: Upload, sheet: UploadedSheet) -> None:
 
         return bound(f"{field} {sheet.key}", value, store)
 
+    _rows_and_columns(upload, sheet)
     if layout and not layout.is_long and (asked & {Question.MAXIMUM, Question.LAYOUT} or answers.components):
         headings = list(dict.fromkeys(column.heading for column in layout.columns if column.heading))
         chosen = widget("components", list(answers.components), tuple)
         st.multiselect(
             "Read only these columns as components", headings, placeholder="All that hold scores", **chosen
         )
-    if Question.MAXIMUM in asked or answers.maximum or answers.maxima:
+    if asked & {Question.MAXIMUM, Question.OUT_OF_RANGE} or answers.maximum or answers.maxima:
         _maxima(upload, sheet)
     unknown = [each.subject for each in found if each.question is Question.UNKNOWN_TEXT and each.subject]
+    unknown += [text for each in found if each.question is Question.SCALE for text in each.texts]
+    _scale(upload, sheet, unknown)
     if unknown or answers.absent_markers:
         markers = widget("absent_markers", list(answers.absent_markers), tuple)
-        st.multiselect("Texts that mean no score", [*answers.absent_markers, *unknown], **markers)
+        st.multiselect(
+            "Texts that mean no score", list(dict.fromkeys([*answers.absent_markers, *unknown])), **markers
+        )
+    if Question.SHARED_ID in asked or answers.shared_id:
+        choice = widget("shared_id", answers.shared_id)
+        st.radio(
+            "Two names under one ID are",
+            list(_SHARED_ID),
+            None,
+            _SHARED_ID.__getitem__,
+            horizontal=True,
+            **choice,
+        )
+    if Question.WEIGHT in asked:
+        choice = bound(
+            f"weights {sheet.key}",
+            None,
+            lambda new: correcting.settle_weights(upload, sheet, by_the_total=new),
+        )
+        st.radio(
+            "Which weights are right?", list(_WEIGHTS), None, _WEIGHTS.__getitem__, horizontal=True, **choice
+        )
     if Question.DUPLICATE in asked or answers.duplicates:
         label = "When a student appears twice, which score counts?"
         st.radio(
@@ -56,32 +107,91 @@ def view(upload: Upload, sheet: UploadedSheet) -> None:
         st.radio(label, list(_OUT_OF_RANGE), None, _OUT_OF_RANGE.__getitem__, horizontal=True, **choice)
 
 
+def _rows_and_columns(upload: Upload, sheet: UploadedSheet) -> None:
+    """Once one of these is answered, it is among the corrections."""
+    for problem in (each for each in sheet.reading.problems if each.subject):
+        label, key = f"What is {problem.cell}?", f"{problem.cell} {sheet.key}"
+        if problem.question is Question.ROW:
+            store = partial(correcting.set_row, upload, sheet, int(problem.subject))
+            st.radio(
+                label,
+                list(ROW_ROLES),
+                None,
+                ROW_ROLES.__getitem__,
+                horizontal=True,
+                **bound(key, None, store),
+            )
+        elif problem.question is Question.COLUMN:
+            roles = correcting.roles_in_question(sheet, position := int(problem.subject))
+            st.radio(
+                label,
+                roles,
+                None,
+                horizontal=True,
+                **bound(key, None, partial(correcting.set_role, upload, sheet, position)),
+            )
+
+
 def _maxima(upload: Upload, sheet: UploadedSheet) -> None:
-    answers = sheet.answers
-    number_box(
-        "Where no maximum is stated, marked out of",
-        answers.maximum,
-        lambda new: upload.answer(sheet, maximum=new or None),
-        key=f"maximum {sheet.key}",
-        may_be_empty=True,
-        width=320,
-    )
+    answers, found = sheet.answers, sheet.reading.problems
+    in_doubt = [each.subject for each in found if each.question is Question.MAXIMUM]
+    if in_doubt or answers.maximum:
+        number_box(
+            "Where no maximum is stated, marked out of",
+            answers.maximum,
+            lambda new: upload.answer(sheet, maximum=new or None),
+            key=f"maximum {sheet.key}",
+            may_be_empty=True,
+            width=320,
+        )
+    passed = [name for each in found if each.question is Question.OUT_OF_RANGE for name in each.texts]
+    values = {name: answers.maxima.get(name) for name in sorted({*in_doubt, *passed, *answers.maxima})}
+    _boxes("Maximum", "{} is out of", values, partial(correcting.set_maximum, upload, sheet), sheet.key)
 
-    def store(name: str, maximum: float | None) -> None:
-        others = {key: value for key, value in sheet.answers.maxima.items() if key != name}
-        upload.answer(sheet, maxima={**others, name: maximum} if maximum else others)
 
-    in_doubt = [each.subject for each in sheet.reading.problems if each.question is Question.MAXIMUM]
-    names = sorted({*in_doubt, *answers.maxima})
-    with st.container(horizontal=True):
-        for name in names:
+def _scale(upload: Upload, sheet: UploadedSheet, unknown: list[str]) -> None:
+    def store(text: str, percent: float | None) -> None:
+        others = {key: value for key, value in sheet.answers.scale.items() if key != text}
+        upload.answer(sheet, scale=others if percent is None else {**others, text: percent})
+
+    def take(name: str) -> None:
+        known = {text: percent for text in unknown if (percent := LETTER_SCALES[name].get(text.upper()))}
+        upload.answer(sheet, scale={**sheet.answers.scale, **known})
+
+    if any(each.question is Question.SCALE for each in sheet.reading.problems):
+        choice = bound(f"scale {sheet.key}", None, take)
+        st.selectbox(
+            "A usual scale",
+            list(_SCALES),
+            None,
+            _SCALES.__getitem__,
+            placeholder="Choose, or type below",
+            width=420,
+            **choice,
+        )
+    values = {text: sheet.answers.scale.get(text) for text in sorted({*unknown, *sheet.answers.scale})}
+    _boxes("Percentage", "“{}” is, in percent", values, store, sheet.key)
+
+
+def _boxes(
+    label: str,
+    caption: str,
+    values: Mapping[str, float | None],
+    store: Callable[[str, float | None], None],
+    key: str,
+) -> None:
+    """A box for each name. The names are the user's text, and so are captions rather than labels."""
+    if not values:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for name, value in values.items():
             with st.container(width=160, gap="xxsmall"):
-                show.caption(f"{name} is out of")
+                show.caption(caption.format(name))
                 number_box(
-                    "Maximum",
-                    answers.maxima.get(name),
+                    label,
+                    value,
                     partial(store, name),
-                    key=f"maximum {hash(name)} {sheet.key}",
+                    key=f"{label} {hash(name)} {key}",
                     may_be_empty=True,
                     label_visibility="collapsed",
                 )

@@ -6,18 +6,17 @@ import streamlit as st
 
 from dashboard.department import importing
 from dashboard.department.desk import Shelf
-from dashboard.department.uploads import Upload, UploadedSheet, combine_sheets
+from dashboard.department.remembering import Recollection
+from dashboard.department.uploads import UploadedSheet, combine_sheets
 from dashboard.pages import upload_box
-from dashboard.pages.data_page import corrections, questions, saving
+from dashboard.pages.data_page import questions, saving, sheet_panel
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
-from dashboard.pages.state.visit import Page, Visit, bound, kept, problems_told_to
-from dashboard.presentation.keeping.upload_tables import cohorts_found, first_students
+from dashboard.pages.state.visit import Page, Visit, kept, problems_told_to
 from dashboard.presentation.kit.phrases import counted, joined
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import CohortId
-from engine.model.years import year_order
 
 
 def view(screen: Screen) -> None:
@@ -25,13 +24,15 @@ def view(screen: Screen) -> None:
     if visit.hide_names:
         show.headline("Checking an upload shows students' names. Switch off “Hide names” to go on.")
         return
-    top = st.container()
-    for upload in visit.desk.uploads:
-        if upload.refusal:
-            show.note(upload.refusal, "problem")
-        for sheet in upload.sheets:
-            with st.container(border=True):
-                _sheet(screen, upload, sheet)
+    top, memory = st.container(), Recollection(visit.desk.home)
+    with st.container(gap="xxsmall"):
+        for upload in visit.desk.uploads:
+            upload.catch_up(memory)
+            upload.awaits_a_visitor = False
+            if upload.refusal:
+                show.note(upload.refusal, "problem")
+            for sheet in upload.sheets:
+                sheet_panel.view(screen, upload, sheet)
     upload_box.view(visit, "Add more files")
     with top:
         _decide(screen)
@@ -96,42 +97,3 @@ def _combined(visit: Visit, sheets: list[UploadedSheet]) -> tuple[Cohort, ...]:
         )
     show.paragraphs(combined.notes, "caption")
     return combined.cohorts
-
-
-def _sheet(screen: Screen, upload: Upload, sheet: UploadedSheet) -> None:
-    reading, layout = sheet.reading, sheet.reading.layout
-    left, right = st.columns([4, 1], vertical_alignment="center")
-    right.toggle("Use it", **bound(f"use {sheet.key}", sheet.wanted, partial(setattr, sheet, "wanted")))
-    with left:
-        show.note(reading.source, "strong")
-    if not sheet.wanted:
-        show.caption("Passed over." if reading.is_table else "Passed over, as it holds no table of scores.")
-        return
-    if layout and reading.is_table:
-        understood = (
-            f"Read as {layout.platform.description}, with its headings in row {layout.header_row + 1}."
-        )
-        show.paragraphs([understood, *reading.notes], "caption")
-    questions.view(upload, sheet)
-    if cohorts := sheet.cohorts:
-        _naming(screen, upload, sheet)
-        show.long_table(cohorts_found(cohorts))
-        show.caption(f"The first students of {cohorts[0].title}, in percent:")
-        show.table(first_students(cohorts[0]))
-    corrections.view(upload, sheet)
-
-
-def _naming(screen: Screen, upload: Upload, sheet: UploadedSheet) -> None:
-    known = {
-        "course": sorted({ref.course for ref in screen.own}, key=str.casefold),
-        "year": sorted({ref.entry.year for ref in screen.own} - {""}, key=year_order, reverse=True),
-    }
-    for column, (field, offered) in zip(st.columns(2, gap="medium"), known.items(), strict=True):
-        if (as_read := sheet.as_read(field)) is None:
-            continue
-        rename, row = partial(upload.rename, sheet, field), column.container(horizontal=True)
-        typed = bound(f"{field} {sheet.key}", sheet.naming.get(field, as_read), rename)
-        row.text_input(f"Which {field}?", placeholder=as_read or "Such as 2025/26", live=True, **typed)
-        if offered:
-            chosen = bound(f"known {field} {sheet.key}", None, rename)
-            row.selectbox(f"Or a {field} you have", offered, None, placeholder="Choose", width=170, **chosen)

@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.department import importing
 from dashboard.department.importing import Change
+from dashboard.pages.data_page import joining
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
@@ -15,8 +16,7 @@ from dashboard.presentation.kit.phrases import counted, joined
 from engine.model.cohort import Cohort
 from engine.model.identity import CohortId
 
-_WAYS = {False: "Add to what is saved", True: "Replace what is saved, whole"}
-_CHANGES_SHOWN = 30
+_CHANGES_SHOWN, _LONG_TEXT = 30, 2_000
 
 
 def offer(
@@ -36,15 +36,9 @@ def offer(
         return
 
     with details:
-        planned, swap_key = importing.plan(desk, cohorts), f"swap {cohorts[0].id}"
-        swap = any(change.stored for change in planned) and st.radio(
-            "Some of this is already saved",
-            list(_WAYS),
-            format_func=_WAYS.__getitem__,
-            horizontal=True,
-            **kept(swap_key, False),
-        )
-        planned = importing.plan(desk, cohorts, swap=True) if swap else planned
+        planned = importing.plan(desk, cohorts)
+        if how := joining.choices(screen, cohorts, planned):
+            planned = importing.plan(desk, cohorts, **how)
         _show_plan(cohorts, planned)
         overwrites = any(change.overwrites for change in planned)
         # The keys change with the plan, so that neither agreement nor a click carries over to one not seen.
@@ -54,9 +48,7 @@ def offer(
         )
 
     def save() -> str:
-        changes = importing.save(
-            desk, cohorts, overwrite=overwrites and agreed, swap=swap, as_planned=planned
-        )
+        changes = importing.save(desk, cohorts, overwrite=overwrites and agreed, as_planned=planned, **how)
         screen.visit.chosen = changes[0].result.id
         if then:
             then([change.result.id for change in changes])
@@ -73,6 +65,25 @@ def _show_plan(cohorts: Sequence[Cohort], planned: Sequence[Change]) -> None:
     show.paragraphs(f"{old} was renamed {new}, so this is saved as {new}." for old, new in renamed.items())
     to_see = sorted((each for each in planned if each.stored), key=lambda each: not each.overwrites)
     shown = max(_CHANGES_SHOWN, sum(each.overwrites for each in to_see))
-    show.paragraphs(line for change in to_see[:shown] for line in saving_sentences.change(change))
+    told = [saving_sentences.change(change) for change in to_see[:shown]]
+    nothing_new = [
+        lines
+        for lines, change in zip(told, to_see, strict=False)
+        if change.changes_nothing and len(lines) == 1
+    ]
+    if len(nothing_new) > 1:
+        told = [lines for lines in told if lines not in nothing_new]
+        told.append(
+            [
+                (
+                    f"Already saved, with nothing new: "
+                    f"{counted(sum(each.changes_nothing for each in to_see), 'cohort')}."
+                )
+            ]
+        )
+    lines = [line for each in told for line in each]
+    if lines:
+        with st.container(height=300 if sum(map(len, lines)) > _LONG_TEXT else "content"):
+            show.paragraphs(lines)
     if len(changed_scores := upload_tables.clashes(planned)):
         show.long_table(changed_scores)

@@ -104,7 +104,9 @@ def problems_told_to(tell: Callable[[str], object]) -> Iterator[None]:
 
 def start_visit(desk_of_visitor: Callable[[], Desk]) -> Visit:
     if "visit" not in st.session_state:
-        st.session_state.visit = Visit(desk_of_visitor())
+        desk = desk_of_visitor()
+        has_questions = any(upload.awaits_a_visitor for upload in desk.uploads)
+        st.session_state.visit = Visit(desk, next_page=Page.DATA if has_questions else None)
     return current_visit()
 
 

@@ -28,29 +28,82 @@ def extent(planned: Change) -> str:
     return contents(planned.result)
 
 
+def for_the_history(planned: Change) -> str:
+    """How much a change does, with any maximum or weight that it corrects. It names no student."""
+    amendments = planned.merged.amendments if planned.merged else ()
+    details = sum(bool(each.student) for each in amendments)
+    corrected = [str(each) for each in amendments if not each.student]
+    return "; ".join(
+        [
+            extent(planned),
+            *corrected,
+            *([f"{counted(details, 'detail')} of students changed"] if details else []),
+        ]
+    )
+
+
 def change(planned: Change) -> list[str]:
+    """What saving does: a paragraph, and then others on whatever needs a closer look."""
     title, stored, merged = planned.result.title, planned.stored, planned.merged
     if stored is None:
         return [sentences(f"{title}: new, with {extent(planned)}.", _about_rules(planned))]
     if planned.changes_nothing:
-        return [f"{title}: already saved, with nothing new."]
+        return [f"{title}: already saved, with nothing new.", *_closer_look(planned)]
     if merged and not planned.swapped:
         added = f"New components: {joined(merged.new_components)}." if merged.new_components else ""
+        cleared = (
+            f"Of those changed, the file clears {counted(merged.cleared, 'mark')}." if merged.cleared else ""
+        )
         return [
-            sentences(f"{title}: {extent(planned)}.", added, _about_totals(merged), _about_rules(planned)),
-            *describe_unmatched(merged),
+            sentences(
+                f"{title}: {for_the_history(planned)}.",
+                cleared,
+                added,
+                _about_totals(merged),
+                _about_rules(planned),
+            ),
+            *_closer_look(planned),
         ]
     why = "" if merged else "They cannot be joined, since one has no student IDs or names."
+    kept = [each.name for each in planned.result.components if each.former_names or each.weight_is_typed]
     found = [
         sentences(
-            f"{title}: what is saved ({contents(stored)}) gives way to {extent(planned)}.",
+            f"{title}: what is saved ({contents(stored)}) gives way to {for_the_history(planned)}.",
             why,
+            f"The name or weight that you typed stays for {joined(kept)}." if kept else "",
             _about_rules(planned),
         )
     ]
     if gone := [name for name in stored.component_names if name not in planned.result.component_names]:
-        found.append(f"Components that go: {joined(gone)}.")
-    return found + (describe_unmatched(merged) if merged else [])
+        found.append(f"Components that go: {joined(gone, most=len(gone))}.")
+    return found + _closer_look(planned)
+
+
+def _closer_look(planned: Change) -> list[str]:
+    if (merged := planned.merged) is None:
+        return []
+    found = [
+        f"“{title}” is saved as {name}, since its number is the same." for title, name in planned.retitled
+    ]
+    if planned.weights_kept:
+        found.append(
+            f"For {joined(planned.weights_kept)}, the weight that you typed stays, "
+            f"though the file has another."
+        )
+    if merged.matched_by_name:
+        found.append(f"Matched by name: {counted(merged.matched_by_name, 'student')}.")
+    if merged.blanks and not planned.swapped:
+        found.append(f"Kept, though the file is blank there: {counted(merged.blanks, 'saved mark')}.")
+    if planned.strangers:
+        found.append(
+            f"This would add {counted(len(merged.only_later), 'student')} who may be saved "
+            f"already, under another ID or spelling."
+        )
+    return found + describe_unmatched(merged, "what is saved", planned.source)
+
+
+def removal(students: int, components: Sequence[str]) -> str:
+    return f"Removed {joined([*([counted(students, 'student')] if students else []), *components])}."
 
 
 def _about_rules(planned: Change) -> str:

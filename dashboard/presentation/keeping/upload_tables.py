@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.kit.phrases import WHY_NO_SCORE, joined
 from dashboard.presentation.kit.rounding import Style, as_mark
 from data.extraction.problems import Problem
 from data.formats.grid import Grid, column_letters
@@ -29,11 +27,11 @@ def cohorts_found(cohorts: Sequence[Cohort]) -> Listing:
 def first_students(cohort: Cohort) -> Listing:
     def heading(component: Component) -> str:
         weight = "" if component.weight is None else f", weight {as_mark(component.weight)}"
-        return f"{component.name} (out of {component.maximum:g}{weight})"
+        return f"{component.name} (out of {as_mark(component.maximum)}{weight})"
 
-    cells = np.where(
-        cohort.excused[:_FIRST_STUDENTS], "excused", cohort.scores[:_FIRST_STUDENTS].astype(object)
-    )
+    cells = cohort.scores[:_FIRST_STUDENTS].astype(object)
+    for absence, why in WHY_NO_SCORE.items():
+        cells[cohort.absences[:_FIRST_STUDENTS] == absence] = why.lower()
     return Listing(
         Column("Student", cohort.students.labels[:_FIRST_STUDENTS]),
         *(
@@ -69,11 +67,11 @@ def problems(found: Sequence[Problem]) -> Listing:
 
 
 def clashes(changes: Sequence[Change]) -> Listing:
-    found = [(each.result.title, clash) for each in changes if each.merged for clash in each.merged.clashes]
+    found = [(each.result.title, clash) for each in changes for clash in each.differences]
     return Listing(
         Column("Cohort", (title for title, _ in found)),
-        Column("Student", (clash.student for _, clash in found)),
-        Column("Component", (clash.component for _, clash in found)),
+        Column("Student", (clash.student or "Everyone" for _, clash in found)),
+        Column("What", (clash.what for _, clash in found)),
         Column("Saved", (clash.old for _, clash in found)),
         Column("New", (clash.new for _, clash in found)),
     )

@@ -1,0 +1,82 @@
+"""Reading the text of an option's value."""
+
+import csv
+import math
+from argparse import ArgumentTypeError
+
+from data.extraction.texts import LETTER_SCALES
+from data.layout.sheet_layout import Role, RowRole
+
+COLUMN_ROLES = {
+    "component": Role.SCORES,
+    "out": Role.IGNORED,
+    "component-names": Role.COMPONENT,
+    **{
+        role.name.lower(): role
+        for role in (
+            Role.ID,
+            Role.NAME,
+            Role.SECTION,
+            Role.MARKER,
+            Role.COURSE,
+            Role.YEAR,
+            Role.SCORE,
+            Role.MAXIMUM,
+            Role.RESIT,
+            Role.BONUS,
+            Role.TOTAL,
+            Role.GRADE,
+            Role.RESULT,
+        )
+    },
+}
+
+
+def as_names(text: str) -> list[str]:
+    """A name that holds a comma goes in double quotes."""
+    return [name.strip() for row in csv.reader([text], skipinitialspace=True) for name in row if name.strip()]
+
+
+def as_number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise ArgumentTypeError(f"“{text}” is not a number, 0 or more")
+    return number
+
+
+def as_named_number(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    return name.strip(), as_number(number)
+
+
+def as_scale(text: str) -> list[tuple[str, float]]:
+    """A usual scale by its name, or pairs such as A=85,B=70."""
+    if text.lower() in LETTER_SCALES:
+        return list(LETTER_SCALES[text.lower()].items())
+    if "=" not in text:
+        raise ArgumentTypeError(f"“{text}” is not {' or '.join(LETTER_SCALES)}, nor a list such as A=85,B=70")
+    return [as_named_number(each) for each in as_names(text)]
+
+
+def as_row(text: str) -> tuple[int, RowRole]:
+    row, _, role = text.partition("=")
+    if not (row.isdecimal() and int(row)) or role not in tuple(RowRole):
+        raise ArgumentTypeError(f"“{text}” is not N={'|'.join(RowRole)}")
+    return int(row) - 1, RowRole(role)
+
+
+def as_column(text: str) -> tuple[str, Role]:
+    heading, _, role = text.rpartition("=")
+    if not heading or role not in COLUMN_ROLES:
+        raise ArgumentTypeError(f"“{text}” is not HEADING={'|'.join(COLUMN_ROLES)}")
+    return heading, COLUMN_ROLES[role]
+
+
+def as_pair(text: str) -> tuple[str, str]:
+    new, is_pair, saved = text.partition("=")
+    if not (new and is_pair):
+        raise ArgumentTypeError(f"“{text}” is not STUDENT=SAVED_ID")
+    return new.strip(), saved.strip()

@@ -1,0 +1,60 @@
+"""Accounting for every row and column that is not plainly a student or a component: a note, or a question."""
+
+from collections import defaultdict
+
+from data.extraction.problems import Question, Remarks, first_few
+from data.formats.grid import Grid, column_letters
+from data.language.text import listed, shorten
+from data.layout.component_columns import NOT_NAMED
+from data.layout.sheet_layout import IDENTITY_ROLES, KEY_ROLES, Layout, Role
+from data.layout.sorted_rows import AS_CHOSEN, MAXIMA, WEIGHTS
+from data.layout.standing import NOT_TAKING_PART
+
+_CELLS_QUOTED = 6
+
+
+def ask_about_doubts(grid: Grid, layout: Layout, remarks: Remarks) -> None:
+    who = layout.having(*IDENTITY_ROLES)
+    for row in first_few(layout.doubtful_rows):
+        is_named = any(grid.text(row, column.index) for column in who)
+        what = "does not look like the students' rows" if is_named else "has scores but no student"
+        if (
+            is_named
+            and layout.having(*KEY_ROLES)
+            and not any(grid.text(row, each.index) for each in layout.having(*KEY_ROLES))
+        ):
+            what = "lacks the ID that the others have"
+        remarks.ask(Question.ROW, f"row {row + 1}", f"This row {what}: {row_in_brief(grid, row)}.", str(row))
+    for column in layout.columns:
+        if column.doubt and (column.role is not Role.IGNORED or Role.COURSE in column.could_be):
+            remarks.ask(
+                Question.COLUMN, f"column {column_letters(column.index)}", column.doubt, str(column.index)
+            )
+
+
+def row_in_brief(grid: Grid, row: int) -> str:
+    return ", ".join([shorten(text, 30) for text in grid.row(row) if text][:_CELLS_QUOTED])
+
+
+def note_what_was_left_out(grid: Grid, layout: Layout, remarks: Remarks) -> None:
+    by_reason = defaultdict(list)
+    for column in layout.having(Role.IGNORED):
+        if column.heading or grid.columns[column.index].filled[layout.rows].any():
+            by_reason[column.reason].append(
+                f"“{shorten(column.heading)}”" if column.heading else f"column {column_letters(column.index)}"
+            )
+    for roles, what in (
+        ((Role.RESIT, Role.BONUS), "Kept as resits or bonuses, not as components"),
+        ((Role.TOTAL, Role.SUBTOTAL), "Read as totals, not as components"),
+        ((Role.MAXIMUM,), "Read as maxima"),
+    ):
+        if kept := [f"“{shorten(each.heading)}”" for each in layout.having(*roles)]:
+            remarks.note(f"{what}: {listed(kept)}.")
+    for row, reason in sorted(layout.skipped.items()):
+        by_reason[reason].append(f"row {row + 1}")
+    for reason, places in by_reason.items():
+        tell = remarks.caution if reason in (AS_CHOSEN, NOT_NAMED, *NOT_TAKING_PART) else remarks.note
+        tell(
+            f"{f'Read as {reason}' if reason in (MAXIMA, WEIGHTS) else f'Left out ({reason})'}: "
+            f"{listed(places)}."
+        )

@@ -1,0 +1,60 @@
+"""Whether a sheet's headings head a table of scores at all. If not, that is the one problem to report."""
+
+from data.extraction.accounting import row_in_brief
+from data.extraction.problems import Question, Remarks
+from data.formats.grid import Grid
+from data.language import vocabulary
+from data.language.text import listed, squash
+from data.layout.answers import Answers
+from data.layout.headings import named_role
+from data.layout.sampling import is_number, mostly
+from data.layout.sheet_layout import IDENTITY_ROLES, MARK_ROLES, Layout
+from data.layout.top_rows import find_header
+from engine.model.identity import name_key
+
+
+def what_it_lacks(grid: Grid, layout: Layout, answers: Answers) -> str:
+    """Why the sheet cannot be read as a table; empty if it can."""
+    if answers.id_column and name_key(answers.id_column) not in [name_key(c.heading) for c in layout.columns]:
+        return f"No column is headed “{answers.id_column}”."
+    if not len(layout.rows):
+        return (
+            f"There are no students under the headings in row {layout.header_row + 1}, so this is no table."
+        )
+    if _is_headed_by_marks(layout):
+        return (
+            f"Row {layout.header_row + 1} holds marks, not headings: {row_in_brief(grid, layout.header_row)}."
+        )
+    if layout.is_long:
+        return "" if layout.having(*IDENTITY_ROLES) else "No column says which student each score belongs to."
+    if any(squash(column.heading) in vocabulary.COMPONENT for column in layout.having(*IDENTITY_ROLES)[:1]):
+        return "Its rows seem to be assessments. Each student needs a row: in Excel, paste it with Transpose."
+    if not layout.having(*MARK_ROLES):
+        totals = [column.heading for column in layout.columns if column.is_total]
+        why = f" ({listed(totals)} looks like a total)" if totals else ""
+        return f"No column of scores was found under the headings in row {layout.header_row + 1}{why}."
+    return ""
+
+
+def _is_headed_by_marks(layout: Layout) -> bool:
+    """Whether a student's row was taken for the headings. Questions may be headed 1, 2, 3, but under a Name."""
+    if any(named_role(column.heading) in IDENTITY_ROLES for column in layout.columns):
+        return False
+    return mostly([is_number(column.heading) for column in layout.having(*MARK_ROLES) if column.heading])
+
+
+def blame_the_header_row(grid: Grid, layout: Layout, answers: Answers, remarks: Remarks) -> None:
+    """Put one problem in the place of the many that come of taking the wrong row for the headings."""
+    if answers.header_row is None or len(remarks.problems) < 2:
+        return
+    if any(named_role(column.heading) in IDENTITY_ROLES for column in layout.columns):
+        return
+    if (likelier := find_header(grid, None)) and any(
+        named_role(each) in IDENTITY_ROLES for each in likelier.headings
+    ):
+        remarks.problems.clear()
+        message = (
+            f"Row {layout.header_row + 1} does not seem to hold the headings, "
+            f"and row {likelier.row + 1} does."
+        )
+        remarks.ask(Question.LAYOUT, "", message)

@@ -1,0 +1,133 @@
+"""Who each row of a sheet is about."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from data.extraction.labels import Labels, labels_in
+from data.extraction.problems import Question, Remarks, first_few
+from data.formats.grid import Grid
+from data.language.text import same_person
+from data.layout.answers import SharedId
+from data.layout.sampling import mostly, sample_of
+from data.layout.sheet_layout import KEY_ROLES, NAME_ROLES, Layout, Role
+from engine.model.student import Roster, row_id
+from engine.numeric.arrays import Ints
+
+_MANGLED_BY_EXCEL = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """Who each row of the grid is about. `keys` is None when the sheet identifies nobody."""
+
+    keys: Labels | None
+    names: Labels
+    emails: Labels
+    sections: Labels
+    markers: Labels
+    usernames: Labels
+    platform_ids: Labels
+
+    def roster(self, rows: Ints) -> Roster:
+        """The students in these rows."""
+        ids = self.keys.at(rows) if self.keys else map(row_id, range(len(rows)))
+        details = (tuple(each.at(rows)) for each in (self.names, self.emails, self.sections, self.markers))
+        names, emails, sections, markers = details
+        return Roster(
+            tuple(ids),
+            names,
+            emails,
+            sections,
+            markers,
+            tuple((rows + 1).tolist()),
+            usernames=tuple(self.usernames.at(rows)),
+            platform_ids=tuple(self.platform_ids.at(rows)),
+        )
+
+
+def read_people(grid: Grid, layout: Layout, remarks: Remarks) -> People:
+    names = _names(grid, layout)
+    key_columns = layout.having(*KEY_ROLES)
+    sources = [labels_in(grid, layout, column.index, is_key=True) for column in key_columns]
+    if layout.having(*NAME_ROLES):
+        sources.append(names)
+    details = [
+        labels_in(grid, layout, layout.first(role)) for role in (Role.EMAIL, Role.SECTION, Role.MARKER)
+    ]
+    details += [
+        labels_in(grid, layout, layout.first(role), is_key=True) for role in (Role.USERNAME, Role.OTHER_ID)
+    ]
+    if layout.subheadings and layout.first(Role.SECTION) is None:
+        above = np.searchsorted(sorted(layout.subheadings), np.arange(grid.height))
+        details[1] = Labels.of(["", *(text for _, text in sorted(layout.subheadings.items()))], above)
+    if not sources:
+        remarks.note("No column identifies the students, so they are called Row 1, Row 2 and so on.")
+        return People(None, names, *details)
+
+    keys = sources[0]
+    vouched = np.array(layout.vouched_rows, dtype=np.intp)
+    if (
+        len(vouched)
+        and len(sources) > 1
+        and mostly([not key.isalpha() for key in keys.at(sample_of(layout.rows))])
+    ):
+        placeholders = [not any(map(str.isdigit, key)) and "@" not in key for key in keys.at(vouched)]
+        keys = keys.replacing(
+            np.setdiff1d(vouched[placeholders], names.blank(vouched)), labels_in(grid, layout, None)
+        )
+    for fallback in sources[1:]:
+        if len(lacking := keys.blank(layout.rows)):
+            if len(lacking) < len(layout.rows) and len(fallback.blank(lacking)) < len(lacking):
+                remarks.caution("Some students have no ID, and go by their username, email or name instead.")
+            keys = keys.replacing(lacking, fallback)
+    for row in first_few(keys.blank(layout.rows)):
+        remarks.ask(
+            Question.FILE, f"row {row + 1}", "This row has scores but no student. Add the ID or delete it."
+        )
+    if mangled := next(
+        (text for text in keys.texts if "+" in text and _MANGLED_BY_EXCEL.fullmatch(text)), None
+    ):
+        message = (
+            f"Excel has shortened the IDs to forms such as {mangled}. Format them as text and save again."
+        )
+        remarks.ask(Question.FILE, "", message)
+    return People(keys, names, *details)
+
+
+def told_apart(people: People, rows: Ints, answer: SharedId | None, remarks: Remarks) -> People:
+    """The people of one cohort's rows, once each ID that has two names under it is settled or asked about."""
+    keys, names = people.keys, people.names
+    if keys is None or answer is SharedId.ONE or len(names.texts) < 2:
+        return people
+    named = np.setdiff1d(rows, np.concatenate([names.blank(rows), keys.blank(rows)]))
+    students, first_rows = keys.number(named)
+    differing = names.same[names.codes[named]] != names.same[names.codes[first_rows[students]]]
+    shared = {
+        int(student): (int(first_rows[student]), int(row))
+        for student, row in zip(students[differing], named[differing], strict=True)
+        if not same_person(*names.at(np.array([first_rows[student], row])))
+    }
+    if shared and answer is SharedId.SEVERAL:
+        remarks.caution("Students who share an ID go by their names instead.")
+        return replace(people, keys=keys.replacing(named[np.isin(students, list(shared))], names))
+    for first, row in shared.values():
+        (key, _), (one, other) = keys.at(np.array([first, row])), names.at(np.array([first, row]))
+        message = f"The ID {key} is {one} in row {first + 1}, and {other} here."
+        remarks.ask(Question.SHARED_ID, f"row {row + 1}", message)
+    return people
+
+
+def _names(grid: Grid, layout: Layout) -> Labels:
+    first, whole, last = (layout.first(role) for role in NAME_ROLES)
+    # "Nom" beside "Prénom" is a last name, and "Nombre" beside "Apellidos" a first name.
+    chosen = [first, last] if first is not None and last is not None else [first, whole, last]
+    parts = [labels_in(grid, layout, column) for column in chosen if column is not None]
+    if len(parts) < 2:
+        return parts[0] if parts else labels_in(grid, layout, None)
+    given, family = parts
+    codes, pairs = pd.factorize(given.codes.astype(np.int64) * len(family.texts) + family.codes)
+    texts = given.texts[pairs // len(family.texts)] + " " + family.texts[pairs % len(family.texts)]
+    return Labels.of([text.strip() for text in texts], codes)

@@ -1,0 +1,132 @@
+"""Score cells that are not plain numbers: letters, other words, and fractions that may be two marks."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from data.extraction.entries import Entries
+from data.extraction.memory import Memory
+from data.extraction.problems import Question, Remarks
+from data.formats.cells import UNSAVED_FORMULA, Kind, read_cell
+from data.formats.grid import Grid, cell_address, column_letters
+from data.language.text import listed, shorten
+from data.layout.answers import Answers
+from data.layout.letter_columns import LETTER
+from data.layout.sampling import mostly
+from engine.model.identity import name_key
+
+# The middle of each letter's usual band, in percent.
+LETTER_SCALES: dict[str, dict[str, float]] = {
+    "us": {
+        **{"A+": 98, "A": 95, "A-": 91, "B+": 88, "B": 85, "B-": 81, "C+": 78, "C": 75, "C-": 71},
+        **{"D+": 68, "D": 65, "D-": 61, "E": 50, "F": 50},
+    },
+    "even": {"A": 90, "B": 70, "C": 50, "D": 30, "E": 10, "F": 10},
+}
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?[-/. ](\d\d?[-/.]\d+|[^\W\d]{3,4}\.?([- ]\d+)?)|[^\W\d]{3}-\d\d")
+_MOST_ON_A_SCALE = 16
+
+
+def with_fractions_checked(entries: Entries, grid: Grid, answers: Answers) -> Entries:
+    """The entries, with a denominator that all share as the maximum, and an unlikely fraction as mere text."""
+    out_of = np.full(len(entries.rows) if (entries.kinds == Kind.PERCENT).any() else 0, np.nan)
+    for column in np.unique(entries.columns).tolist() if len(out_of) else ():
+        if (denominators := grid.columns[column].denominators) is not None:
+            own = (entries.columns == column) & (entries.kinds == Kind.PERCENT)
+            out_of[own] = denominators[entries.rows[own]]
+    if np.isnan(out_of).all():
+        return entries
+    kinds, values, maxima = entries.kinds.copy(), entries.values.copy(), entries.maxima.copy()
+    for component in np.unique(entries.components[out_of > 0]).tolist():
+        own = entries.components == component
+        fractions, plain = own & (out_of > 0), values[own & (kinds == Kind.NUMBER)]
+        distinct, answer = np.unique(out_of[fractions]), answers.maximum_of(entries.stated[component].name)
+        is_shared = len(distinct) == 1 and (
+            not len(plain) or (distinct[0] % 5 == 0 and plain.max() <= distinct[0])
+        )
+        if is_shared and np.isnan(maxima[own]).all():
+            maxima[own] = distinct[0]
+        if len(plain) or len(distinct) > max(2, fractions.sum() / 3):
+            unlikely = fractions & (out_of != (answer or maxima)) & (out_of != 100)
+            kinds[unlikely], values[unlikely] = Kind.TEXT, np.nan
+    return replace(entries, kinds=kinds, values=values, maxima=maxima)
+
+
+def with_texts_settled(
+    entries: Entries, grid: Grid, answers: Answers, memory: Memory, remarks: Remarks
+) -> Entries:
+    """The entries, with each text that has a value as that percentage. Any other unknown text is asked about."""
+    wordy = entries.kinds == Kind.TEXT
+    if not wordy.any():
+        return entries
+    kinds, values = entries.kinds.copy(), entries.values.copy()
+    markers = {name_key(marker) for marker in answers.absent_markers}
+    given = {name_key(text): percent for text, percent in answers.scale.items()}
+    for component in np.unique(entries.components[wordy]).tolist():
+        own = entries.components == component
+        is_in_words = (own & wordy).sum() > (~np.isnan(values[own])).sum()
+        # Among numbers, an A is likelier an absence than the grade that it was in another column.
+        remembered = {
+            text: each
+            for text, each in memory.habits.scale.items()
+            if is_in_words or not LETTER.fullmatch(text)
+        }
+        scale, unknown = remembered | given, dict[str, int]()
+        for entry in np.flatnonzero(own & wordy).tolist():
+            text = grid.text(*entries.cell(entry))
+            if (key := name_key(text)) in given or (key in scale and key not in markers):
+                kinds[entry], values[entry] = Kind.PERCENT, scale[key]
+            elif key not in markers:
+                unknown.setdefault(text, entry)
+        name = entries.stated[component].name
+        if (kinds[own & wordy] == Kind.PERCENT).any():
+            remarks.note(f"The texts in {name} count as the percentages that you gave them.")
+        _ask(
+            name,
+            {text: entries.cell(entry) for text, entry in unknown.items()},
+            remarks,
+            is_in_words=bool(is_in_words),
+        )
+    return replace(entries, kinds=kinds, values=values)
+
+
+def _ask(name: str, cells: dict[str, tuple[int, int]], remarks: Remarks, *, is_in_words: bool) -> None:
+    """One problem for a column that is all in words, and otherwise one for each text."""
+    if UNSAVED_FORMULA in cells:
+        message = f"{name} has a formula with no saved value. Open the workbook in Excel and save it again."
+        remarks.ask(Question.FILE, cell_address(*cells.pop(UNSAVED_FORMULA)), message, name)
+    if not cells:
+        return
+    first, (_, column) = next(iter(cells.items()))
+    place = f"column {column_letters(column)}"
+    if mostly([bool(_DATE.fullmatch(text)) for text in cells]) and (is_in_words or len(cells) > 1):
+        message = (
+            f"{name} holds dates, such as {shorten(first)}. Excel makes a date of a mark typed as 7/10: "
+            "type the marks again as plain numbers, or leave the column out."
+        )
+        remarks.ask(Question.COLUMN, place, message, str(column))
+    elif is_in_words and len(cells) > _MOST_ON_A_SCALE:
+        remarks.ask(
+            Question.COLUMN,
+            place,
+            f"{name} holds text, such as “{shorten(first)}”, and not marks.",
+            str(column),
+        )
+    elif is_in_words and (len(cells) > 1 or LETTER.fullmatch(first)):
+        texts = sorted(cells)
+        message = f"{name} holds letters or words: {listed([shorten(text, 20) for text in texts])}."
+        remarks.ask(Question.SCALE, place, message, name, texts)
+    else:
+        for text, cell in cells.items():
+            what = (
+                "may be two marks, since it is not out of the same as the others"
+                if read_cell(text)[0] is Kind.PERCENT
+                else "is neither a clear number nor a known absence marker"
+            )
+            remarks.ask(
+                Question.UNKNOWN_TEXT,
+                cell_address(*cell),
+                f"{name} has “{shorten(text)}”, which {what}.",
+                text,
+            )

@@ -1,0 +1,74 @@
+"""What the user has said to settle what a sheet leaves open."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from data.language.text import tidy
+from data.layout.sheet_layout import Role, RowRole
+from engine.model.identity import name_key
+
+
+class Duplicates(StrEnum):
+    FIRST = "first"
+    LAST = "last"
+    HIGHEST = "highest"
+
+
+class OutOfRange(StrEnum):
+    ABSENT = "absent"
+    CLIP = "clip"
+    KEEP = "keep"
+
+
+class SharedId(StrEnum):
+    """What two names under one ID are."""
+
+    ONE = "one"
+    SEVERAL = "several"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Rows and columns count from 0. `maxima` and `weights` go by component name, in any letter case.
+
+    `course` and `year` serve where the file states none, but `naming` is typed over what it states.
+    `named_roles` and `named_rows` go by the key of a heading or label, and give way to those by position.
+    `scale` is the percentage that each text stands for. `afresh` sets aside what the course remembers.
+    """
+
+    course: str = ""
+    year: str = ""
+    header_row: int | None = None
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    id_column: str = ""
+    components: tuple[str, ...] = ()
+    maximum: float | None = None
+    maxima: Mapping[str, float] = field(default_factory=dict)
+    weights: Mapping[str, float | None] = field(default_factory=dict)
+    absent_markers: tuple[str, ...] = ()
+    duplicates: Duplicates | None = None
+    out_of_range: OutOfRange | None = None
+    shared_id: SharedId | None = None
+    scale: Mapping[str, float] = field(default_factory=dict)
+    rows: Mapping[int, RowRole] = field(default_factory=dict)
+    named_roles: Mapping[str, Role] = field(default_factory=dict)
+    named_rows: Mapping[str, RowRole] = field(default_factory=dict)
+    naming: Mapping[str, str] = field(default_factory=dict)
+    afresh: bool = False
+
+    def maximum_of(self, name: str) -> float | None:
+        return next((value for key, value in self.maxima.items() if name_key(key) == name_key(name)), None)
+
+    def weight_of(self, name: str, stated: float | None) -> float | None:
+        return next((value for key, value in self.weights.items() if name_key(key) == name_key(name)), stated)
+
+    def named(self, course: str, year: str) -> tuple[str, str]:
+        """The course and year, with whatever was typed over them."""
+        return tidy(self.naming.get("course", "")) or course, tidy(self.naming.get("year", "")) or year
+
+    def gives_weight_of(self, name: str) -> bool:
+        return name_key(name) in map(name_key, self.weights)
+
+    def asks_for(self, *names: str) -> bool:
+        return bool({name_key(name) for name in names} & {name_key(name) for name in self.components})

@@ -1,0 +1,163 @@
+"""The file's total as a check on maxima and weights: what reproduces it is right."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from data.formats.cells import Kind
+from data.formats.grid import Grid
+from data.layout.answers import Answers
+from data.layout.derived import weights_in
+from data.layout.row_numbers import has_numbers, numbers_in
+from data.layout.sampling import sample_of
+from data.layout.sheet_layout import Role, SheetColumn, columns_having
+from engine.numeric.arrays import Flags, Floats, Ints
+
+DOUBTFUL_TOP_SCORE = 60  # Marks that go no higher are not taken to be out of 100 without evidence.
+_TOLERANCE = 0.015
+_FEWEST_STUDENTS = 5
+
+
+def round_maximum(number: float) -> float | None:
+    """The maximum, such as a marker would choose, that the number is close to; or None."""
+    near = (round(number / step) * step for step in ((5, 1) if number < 30 else (5,)) if np.isfinite(number))
+    return next(
+        (float(each) for each in near if abs(each - number) <= _TOLERANCE * number and each > 0), None
+    )
+
+
+def in_percent(grid: Grid, column: SheetColumn, rows: Ints) -> bool:
+    kinds = grid.numbers(column.index).kinds[rows]
+    return column.is_percent or bool((kinds == Kind.PERCENT).sum() > (kinds == Kind.NUMBER).sum())
+
+
+def checked_against_the_total(
+    grid: Grid, columns: list[SheetColumn], rows: Ints, answers: Answers
+) -> list[SheetColumn]:
+    """The columns, with the maxima that a total shows, and a doubt where it shows only that ours are wrong."""
+    parts, sample = [each for each in columns if each.role is Role.SCORES], sample_of(rows)
+    if (
+        len(parts) < 2
+        or answers.maximum
+        or not all(has_numbers(grid, sample, [each.index]).any() for each in parts)
+    ):
+        return columns
+    marks = numbers_in(grid, sample, [each.index for each in parts])
+    known = [
+        100 if in_percent(grid, each, sample) else answers.maximum_of(each.name) or each.maximum or np.nan
+        for each in parts
+    ]
+    tops = np.array([np.nanmax(grid.numbers(each.index).values[rows]) for each in parts])
+    weights = np.array([answers.weight_of(each.name, each.weight) or np.nan for each in parts])
+    found = _Evidence(parts, np.array(known, dtype=float), tops, weights)
+    checked = found.without_a_total() if len(sample) >= _FEWEST_STUDENTS else parts
+    for total in columns_having(columns, Role.TOTAL):
+        totals = grid.numbers(total.index).values[sample]
+        if (factors := weights_in(totals, marks)) is not None and factors.all():
+            stated = 100 if in_percent(grid, total, sample) else total.maximum
+            checked = found.with_a_total(factors, stated, float(np.nanmax(totals)))
+            break
+    by_index = {each.index: each for each in checked}
+    return [by_index.get(each.index, each) for each in columns]
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """An element for each component: its maximum and its weight, or NaN, and its top mark."""
+
+    parts: list[SheetColumn]
+    known: Floats
+    tops: Floats
+    weights: Floats
+
+    @property
+    def unknown(self) -> Flags:
+        return np.isnan(self.known)
+
+    def without_a_total(self) -> list[SheetColumn]:
+        if (self.tops <= self.weights).all():
+            return self._doubting(self.unknown, "No mark passes its weight, so it may be marked out of that.")
+        return self.parts
+
+    def with_a_total(self, factors: Floats, stated: float | None, top: float) -> list[SheetColumn]:
+        """`factors` turn marks into the total, which is out of `stated`, if that is known, and reaches `top`."""
+        is_plain_sum = bool(np.allclose(factors, 1, atol=_TOLERANCE))
+        whole = stated or (100 if DOUBTFUL_TOP_SCORE < top <= 100 else None)
+        if not np.isnan(self.weights).any():
+            return self._by_weights(factors, whole, is_plain_sum)
+        if not self.unknown.any() or whole is None:
+            return self.parts
+        assumed = np.where(self.unknown, 100, self.known)
+        if abs(factors @ assumed - whole) <= _TOLERANCE * whole:
+            # A mean of marks on different scales adds up too, so it does not vouch for very low ones.
+            return self._taking(np.where((self.tops > 40) | is_plain_sum, assumed, np.nan))
+        if stated or not is_plain_sum:  # A plain sum that happens to stay under 100 need not be out of 100.
+            for maxima in self._readings(factors, whole):
+                if (rounded := self._plausible(maxima)) is not None and abs(
+                    factors @ rounded - whole
+                ) <= _TOLERANCE * whole:
+                    return self._taking(rounded)
+        return self._doubting(self.unknown, "The file's total does not come out if it is out of 100.")
+
+    def _readings(self, factors: Floats, whole: float) -> Iterator[Floats]:
+        """Maxima that would give the total: what is left for the one unknown, or equal shares for all."""
+        if self.unknown.sum() == 1:
+            yield np.where(self.unknown, (whole - np.nansum(factors * self.known)) / factors, self.known)
+        if (~self.unknown).sum() > 1:
+            yield whole / len(factors) / factors
+
+    def _by_weights(self, factors: Floats, whole: float | None, is_plain_sum: bool) -> list[SheetColumn]:
+        shares = self.weights / self.weights.sum()
+        wholes = [*(factors * self.known / shares)[~self.unknown].tolist(), *([whole] if whole else [])]
+        for each in wholes:
+            if (maxima := self._plausible(each * shares / factors)) is not None:
+                return self._taking(maxima)
+        if self.unknown.any():
+            as_assumed = factors * np.where(self.unknown, 100, self.known) / shares
+            if is_plain_sum or np.ptp(as_assumed) <= 2 * _TOLERANCE * as_assumed.mean():
+                return self.without_a_total()
+            return self._doubting(self.unknown, "The file's total does not come out if it is out of 100.")
+        used = factors * self.known / (factors @ self.known)
+        if (
+            is_plain_sum or np.abs(used - shares).max() <= _TOLERANCE
+        ):  # A sum of points is not meant to be weighted.
+            return self.parts
+        if whole and abs(factors @ self.known - whole) > _TOLERANCE * whole:
+            wrong = np.abs(factors * self.known / whole - shares) > _TOLERANCE
+            return self._doubting(
+                wrong, "The file's total does not come out with the maximum that is stated."
+            )
+        return [
+            replace(part, weight_in_total=round(100 * share, 1))
+            for part, share in zip(self.parts, used.tolist(), strict=True)
+        ]
+
+    def _plausible(self, maxima: Floats) -> Floats | None:
+        """The maxima as round numbers, if they agree with those that are known and suit the marks."""
+        if (np.abs(maxima - self.known) > 2 * _TOLERANCE * self.known).any():
+            return None
+        rounded = np.where(
+            self.unknown, [round_maximum(each) or np.nan for each in maxima.tolist()], self.known
+        )
+        suits = (self.tops <= rounded) & (self.tops >= 0.4 * rounded)
+        return rounded if suits[self.unknown].all() else None
+
+    def _taking(self, maxima: Floats) -> list[SheetColumn]:
+        return [
+            replace(
+                part,
+                maximum=top,
+                maximum_doubt="",
+                evidence=f"{part.name} is out of {top:g}, as the file's total shows.",
+            )
+            if is_unknown and top > 0
+            else part
+            for part, top, is_unknown in zip(self.parts, maxima.tolist(), self.unknown, strict=True)
+        ]
+
+    def _doubting(self, which: Flags, doubt: str) -> list[SheetColumn]:
+        return [
+            replace(part, maximum_doubt=doubt) if it_is else part
+            for part, it_is in zip(self.parts, which, strict=True)
+        ]
