@@ -214,7 +214,7 @@ class _Writer:
             students.insert(len(students) // 2, labelled(wording.format("B")))
             students.insert(0, labelled(wording.format("A")))
         rows += students
-        if self.has("summaries", 0.5):
+        if self.way != "cell" and self.has("summaries", 0.5):
             rows += [[]] * self.rng.randint(0, 1)
             for label in self.rng.sample(list(_FOOTERS), self.rng.randint(1, 3)):
                 figures = [

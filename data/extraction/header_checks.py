@@ -45,7 +45,7 @@ def _is_headed_by_marks(layout: Layout) -> bool:
 
 def blame_the_header_row(grid: Grid, layout: Layout, answers: Answers, remarks: Remarks) -> None:
     """Put one problem in the place of the many that come of taking the wrong row for the headings."""
-    if answers.header_row is None or len(remarks.problems) < 2:
+    if answers.header_row is None or not remarks.problems:
         return
     if any(named_role(column.heading) in IDENTITY_ROLES for column in layout.columns):
         return

@@ -24,7 +24,10 @@ class Question(Enum):
         "--scale A=85,B=70, --scale us|even, or --column HEADING=out",
     )
     ROW = "Say what the row is.", "--row N=student|out|maxima|weights"
-    COLUMN = "Say what the column is.", "--column HEADING=component|maximum|total|course|year|section|out"
+    COLUMN = (
+        "Say what the column is.",
+        "--column HEADING=component|maximum|total|course|year|component-names|section|out",
+    )
     SHARED_ID = "Correct the ID, or say whether they are one student.", "--shared-id one|several"
     WEIGHT = "Say which weight is right.", "--weight NAME=N"
     DUPLICATE = "Remove one of the rows, or say which score counts.", "--duplicates first|last|highest"

@@ -23,8 +23,11 @@ NOT_A_TABLE = "This is not a spreadsheet that can be read. Use CSV, TSV, xlsx, x
 _SEPARATORS = "\t;|,"  # On a tie the earlier wins, because a comma is also a decimal mark.
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACES_AFTER_QUOTE = re.compile(r'" +$', re.MULTILINE)  # Harmless, but the strict parser refuses them.
-# A few accents in a list of names cannot tell these from the code page of every language that is understood.
-_LIKE_WINDOWS_1252 = ("cp1250", "cp1257", "cp1258")
+# A few accents in a list of names cannot tell one code page from another, so most of them are left out.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *("cp1252", "mac-roman", "gb18030"),
+)
 _SAMPLE_LINES = 100
 _LONGEST_LINE = 1 << 20
 
@@ -32,10 +35,9 @@ _LONGEST_LINE = 1 << 20
 def read_text(content: bytes) -> list[Grid]:
     encoding = chardet.detect(
         content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=limits.FILE_BYTES,
         prefer_superset=True,
-        exclude_encodings=_LIKE_WINDOWS_1252,
+        include_encodings=_ENCODINGS,
     )["encoding"]
     if encoding is None:
         raise InputError(NOT_A_TABLE)

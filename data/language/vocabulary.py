@@ -65,7 +65,8 @@ YEAR = _terms("""
 COMPONENT = _terms("""
     component, component name, assessment, assessment name, assignment, assignment name, item,
     grade item, task, activity, komponen, penilaian, pentaksiran, épreuve, évaluation, composante,
-    prüfung, leistung, komponente, evaluación, actividad, componente, prueba""")
+    prüfung, leistung, komponente, evaluación, actividad, componente, prueba,
+    assessment title, assignment title, item name, task name, activity name, exercise, exercise name""")
 SCORE = _terms("""
     score, scores, mark, marks, points, percent, percentage, grade, result, value, nilai, skor, markah,
     note, punkte, ergebnis, nota, calificación, puntuación""")

@@ -25,12 +25,28 @@ def choose_readings(
     stems = Counter(name_key((each.otherwise or each).name) for each in parts.values())
     names = Counter(name_key(each.name) for each in parts.values())
     chosen, doubts, suffixed = dict(headings), {}, {}
+    bracketed = {
+        index: each.otherwise
+        for index, each in parts.items()
+        if each.otherwise and not each.name[-1:].isdigit()
+    }
+    numbers = {index: each.maximum for index, each in bracketed.items() if each.maximum and not each.weight}
+    if sum(numbers.values()) == 100 and any(
+        (marks[index] > 1.2 * each).sum() > 1 for index, each in numbers.items()
+    ):
+        return chosen | {
+            index: ComponentHeading(bracketed[index].name, weight=each) for index, each in numbers.items()
+        }, {}
+    are_numbered = not are_weights and any(
+        names[name_key(each.name)] > 1 or (each.weight or 0) < _LEAST_MAXIMUM
+        for each in parts.values()
+        if each.otherwise and each.otherwise.percent
+    )
     for index, heading in headings.items():
         if (other := heading.otherwise) is None:
             continue
         if other.maximum is None:
-            is_serial = names[name_key(heading.name)] > 1 or (heading.weight or 0) < _LEAST_MAXIMUM
-            chosen[index] = other if is_serial and not are_weights else heading
+            chosen[index] = other if are_numbered else heading
             continue
         stated = np.nan if rows.maxima_row is None else grid.read(rows.maxima_row, index)[1]
         passing, top = marks[index] > other.maximum, marks[index].max(initial=0)
@@ -38,7 +54,7 @@ def choose_readings(
             continue
         if 5 * passing.sum() > len(passing) or 0 < top < other.maximum / 4:
             continue
-        if not heading.name[-1].isdigit():  # The number is in brackets.
+        if not heading.name[-1:].isdigit():  # The number is in brackets.
             chosen[index] = other
             if passing.sum() > 1 and not stated > 0:
                 doubts[index] = (

@@ -15,6 +15,7 @@ from data.layout.sheet_layout import Role, SheetColumn, columns_having
 from engine.numeric.arrays import Flags, Floats, Ints
 
 DOUBTFUL_TOP_SCORE = 60  # Marks that go no higher are not taken to be out of 100 without evidence.
+_CLOSE_TO_100 = 80
 _TOLERANCE = 0.015
 _FEWEST_STUDENTS = 5
 
@@ -102,8 +103,9 @@ class _Evidence:
 
     def _readings(self, factors: Floats, whole: float) -> Iterator[Floats]:
         """Maxima that would give the total: what is left for the one unknown, or equal shares for all."""
-        if self.unknown.sum() == 1:
-            yield np.where(self.unknown, (whole - np.nansum(factors * self.known)) / factors, self.known)
+        for known in (self.known, np.where(self.unknown & (self.tops > _CLOSE_TO_100), 100, self.known)):
+            if np.isnan(known).sum() == 1:
+                yield np.where(np.isnan(known), (whole - np.nansum(factors * known)) / factors, known)
         if (~self.unknown).sum() > 1:
             yield whole / len(factors) / factors
 

@@ -12,6 +12,7 @@ from data.layout.answers import Answers
 from data.layout.headings import named_role
 from data.layout.long_columns import with_long_roles
 from data.layout.platforms import Platform
+from data.layout.row_numbers import counts_up
 from data.layout.sampling import is_number, mostly, sample_of
 from data.layout.sheet_layout import (
     IDENTITY_ROLES,
@@ -74,7 +75,7 @@ def assign_roles(
         ]
     columns = with_long_roles(grid, [_as_answered(column, answers) for column in columns], sample, answers)
     if not columns_having(columns, *KEY_ROLES):
-        columns = _with_guessed_identity(grid, columns, sample, answers)
+        columns = _with_guessed_identity(grid, columns, body, answers)
     if columns_having(columns, Role.COMPONENT) and columns_having(columns, Role.SCORE):
         columns = [ignored(c, "not part of a long table") if c.role is Role.SCORES else c for c in columns]
     return columns
@@ -142,15 +143,21 @@ def _as_answered(column: SheetColumn, answers: Answers) -> SheetColumn:
 
 
 def _with_guessed_identity(
-    grid: Grid, columns: list[SheetColumn], sample: Ints, answers: Answers
+    grid: Grid, columns: list[SheetColumn], body: Ints, answers: Answers
 ) -> list[SheetColumn]:
     """Under an unknown heading, a leading column whose cells all differ holds IDs or names."""
-    columns = list(columns)
+    columns, sample = list(columns), sample_of(body)
     repeats = bool(columns_having(columns, Role.COMPONENT))
     several_cohorts = bool(columns_having(columns, Role.COURSE, Role.YEAR))
     for column in [each for each in columns if each.role is Role.SCORES][:3]:
         texts = grid.texts_in(column.index, sample)
         if column.index in answers.roles or answers.asks_for(column.heading) or 2 * len(texts) <= len(sample):
+            continue
+        if counts_up(
+            np.array(
+                [read_cell(text)[1] for text in grid.texts_in(column.index, body[:100]) if is_number(text)]
+            )
+        ):
             continue
         if not repeats and len(set(texts)) < (0.3 if several_cohorts else 0.8) * len(texts):
             continue

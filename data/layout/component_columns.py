@@ -11,6 +11,7 @@ from data.language import vocabulary
 from data.language.text import squash
 from data.layout.answers import Answers
 from data.layout.bare_numbers import choose_readings
+from data.layout.derived import multiple_of
 from data.layout.derived_columns import TOTAL, without_derived_columns
 from data.layout.headings import (
     ComponentHeading,
@@ -21,7 +22,7 @@ from data.layout.headings import (
 from data.layout.letter_columns import TEXT, with_letter_components
 from data.layout.maximum_columns import with_maximum_columns
 from data.layout.platforms import HAND_KEPT, Platform, matches
-from data.layout.row_numbers import counts_up
+from data.layout.row_numbers import counts_up, numbers_in
 from data.layout.sheet_layout import MARK_ROLES, Role, SheetColumn, columns_having, ignored
 from data.layout.sorted_rows import SortedRows
 from engine.model.identity import name_key
@@ -57,7 +58,7 @@ def settle_components(
                 described = ignored(described, reason)
         columns[column.index] = described
 
-    _prefer_percentages(columns, headings, answers)
+    _keep_one_view(grid, rows.students, columns, headings, platform, answers)
     if not answers.components and not columns_having(columns, Role.SCORE):
         columns = without_derived_columns(grid, columns, rows.students, platform, answers)
         columns = with_letter_components(grid, columns, rows.students, answers)
@@ -154,21 +155,36 @@ def _components(columns: list[SheetColumn]) -> list[SheetColumn]:
     return [column for column in columns if column.role is Role.SCORES]
 
 
-def _prefer_percentages(
-    columns: list[SheetColumn], headings: dict[int, ComponentHeading], answers: Answers
+def _keep_one_view(
+    grid: Grid,
+    rows: Ints,
+    columns: list[SheetColumn],
+    headings: dict[int, ComponentHeading],
+    platform: Platform,
+    answers: Answers,
 ) -> None:
-    """Where one item is given both in points and as a percentage, keep the percentage."""
+    """Of an item given both in points and as a percentage, keep the points only if they give that percentage."""
 
     def item(column: SheetColumn) -> tuple[str, str]:
         return headings[column.index].kind, name_key(column.name)
 
-    as_percentage = {item(column) for column in _components(columns) if headings[column.index].percent}
+    as_percentage = {item(column): column for column in _components(columns) if column.is_percent}
     for column in _components(columns):
         if (
-            not headings[column.index].percent
-            and item(column) in as_percentage
-            and column.index not in answers.roles
+            column.is_percent
+            or column.index in answers.roles
+            or not (other := as_percentage.get(item(column)))
         ):
+            continue
+        points, percentages = numbers_in(grid, rows, [column.index, other.index]).T
+        agrees = column.maximum and np.allclose(
+            100 * points / column.maximum, percentages, rtol=0, atol=0.51, equal_nan=True
+        )
+        if not agrees and platform is HAND_KEPT and multiple_of(percentages, points):
+            continue  # As a copy, it will show what the points are out of.
+        if agrees and other.index not in answers.roles:
+            columns[other.index] = ignored(other, f"a copy of {column.name}")
+        else:
             columns[column.index] = ignored(column, "also given as a percentage")
 
 

@@ -23,7 +23,7 @@ def multiple_of(target: Floats, source: Floats) -> float | None:
         return None
     factor = float(target @ source / (source @ source))
     error = np.abs(factor * source - target).max()
-    if factor <= 0 or error > 0.8 or len(np.unique(target)) < _FEWEST_VALUES:
+    if factor <= 0 or error > 0.8 or not _is_varied(target):
         return None
     return factor if error <= _rounding(target) and _is_no_fluke(error, target, len(target) - 1) else None
 
@@ -69,6 +69,12 @@ def share_explained(total: Floats, columns: Floats) -> float | None:
             errors = terms @ np.linalg.lstsq(terms, total[rows])[0] - total[rows]
             shares.append(float(1 - errors @ errors / spare / total[rows].var(ddof=1)))
     return max(shares, default=None)
+
+
+def _is_varied(values: Floats) -> bool:
+    """Two columns of marks for completion, which are nearly all full, can be alike by chance."""
+    counts = np.unique(values, return_counts=True)[1]
+    return len(counts) >= _FEWEST_VALUES or (len(counts) > 2 and len(values) - counts.max() >= _FEWEST_VALUES)
 
 
 def _rounding(values: Floats) -> float:

@@ -101,9 +101,13 @@ class _Sheet:
             self.columns[copy.index] = replace(copy, doubt=doubt, could_be=(Role.SCORES, Role.IGNORED))
             return
         self.columns[copy.index] = ignored(copy, f"a copy of {original.name}")
+        if original.weight is None:
+            original = self.columns[original.index] = replace(original, weight=copy.weight)
         if original.maximum is not None or is_same or in_percent(self.grid, original, self.rows):
             return
         out_of = 100 if in_percent(self.grid, copy, self.rows) else copy.maximum
+        if not out_of and original.weight and round_maximum(100 / factor) == original.weight:
+            out_of = 100
         if out_of and (maximum := round_maximum(out_of / factor)):
             evidence = f"{original.name} is out of {maximum:g}, as its copy “{copy.heading}” shows."
             self.columns[original.index] = replace(original, maximum=maximum, evidence=evidence)

@@ -1,4 +1,4 @@
-"""Columns of letter grades, which become components once the user says what each letter is worth."""
+"""Columns of text that are components all the same: letter grades, and marks that Excel made dates of."""
 
 import re
 from dataclasses import replace
@@ -16,6 +16,8 @@ from data.layout.sheet_layout import Role, SheetColumn
 from engine.numeric.arrays import Floats, Ints
 
 TEXT = "text, not scores"
+# What Excel makes of 7/10, taking either number for the month.
+_FRACTION_AS_DATE = re.compile(r"\d{4}-(10-(0\d|10)|(0\d|10)-10)|(0?\d|10)-OCT")
 LETTER = re.compile(r"[A-F][-+−*]?", re.IGNORECASE)
 
 
@@ -35,7 +37,7 @@ def with_letter_components(
         texts = [grid.text(row, column.index).upper() for row in sample.tolist()]
         letters = {text for text in texts if LETTER.fullmatch(text)}
         if not mostly([text in letters for text in texts if text]):
-            return False
+            return _were_fractions(texts) and not has_word(column.heading, (*vocabulary.DATE, "submitted"))
         if column.maximum or column.weight:
             return True
         is_varied = len(letters) > 3 or any(len(letter) > 1 for letter in letters) or not numeric
@@ -51,6 +53,10 @@ def with_letter_components(
         else column
         for column in columns
     ]
+
+
+def _were_fractions(texts: list[str]) -> bool:
+    return len(set(texts)) > 3 and mostly([bool(_FRACTION_AS_DATE.fullmatch(text)) for text in texts])
 
 
 def _falls_in_bands(texts: list[str], letters: set[str], marks: Floats) -> bool:

@@ -90,7 +90,7 @@ def _maximum_among(
     grid: Grid, columns: list[SheetColumn], component: SheetColumn, sample: Ints
 ) -> SheetColumn | None:
     """Of just two columns of numbers, the one that is the same throughout a component, and is never passed."""
-    if len(columns) != 2 or any(squash(each.heading) == "score" for each in columns):
+    if len(columns) != 2 or squash(component.heading) == "component":
         return None
     names = grid.columns[component.index].codes[sample]
     for column, other in (columns, columns[::-1]):

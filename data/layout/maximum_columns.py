@@ -1,7 +1,6 @@
 """Columns of a wide sheet that hold the maximum of another column."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from data.layout.sheet_layout import MARK_ROLES, Role, SheetColumn, columns_havi
 from engine.model.identity import name_key
 from engine.numeric.arrays import Ints
 
+_WORDS = (*vocabulary.MAXIMUM_WORDS, "total")
 _FEWEST_STUDENTS = 5
 
 
@@ -38,7 +38,11 @@ def with_maximum_columns(
         if column.role in (*MARK_ROLES, Role.MAXIMUM)
         and (column.index in answers.roles or has_numbers(grid, rows, [column.index]).any())
     ]
-    pairs = [(_owner(column, left, numeric), column) for left, column in pairwise(numeric)]
+    pairs = [
+        (_owner(column, left, numeric), column)
+        for left, column in zip([*numeric[:1], *numeric], numeric, strict=False)
+    ]
+    pairs = [(owner, column) for owner, column in pairs if owner is not column]
     unnamed = [
         column.index
         for owner, column in pairs
@@ -51,7 +55,10 @@ def with_maximum_columns(
             is_maximum = column.role is Role.MAXIMUM
         else:
             is_called_so = platform is HAND_KEPT and _is_called_a_maximum(column.heading, owner.heading)
-            alternates = column.index in unnamed and len(unnamed) > 1 and 2 * len(unnamed) >= len(numeric) - 2
+            alike = sum(columns[index].heading == column.heading for index in unnamed)
+            alternates = column.index in unnamed and (
+                alike > 1 or (len(unnamed) > 1 and len(numeric) <= 2 * len(unnamed) + 1)
+            )
             is_maximum = (is_called_so and _is_ceiling(grid, owner, column, rows)) or alternates
             if not is_maximum and column.index in unnamed and _could_be_either(grid, owner, column, rows):
                 doubt = (
@@ -69,31 +76,25 @@ def with_maximum_columns(
 def _owner(column: SheetColumn, left: SheetColumn, numeric: list[SheetColumn]) -> SheetColumn:
     """The column that its heading names, as "Quiz max" names "Quiz"; or else the one on its left."""
     rest = _without_filler(column.heading)
-    named = (
-        each for each in numeric if each is not column and rest and _without_filler(each.heading) == rest
-    )
-    is_called_so = has_word(column.heading, vocabulary.MAXIMUM_WORDS)
-    return next(
-        (each for each in named if is_called_so and not has_word(each.heading, vocabulary.MAXIMUM_WORDS)),
-        left,
-    )
+    named = (each for each in numeric if rest and _without_filler(each.heading) == rest)
+    is_called_so = has_word(column.heading, _WORDS)
+    return next((each for each in named if is_called_so and not has_word(each.heading, _WORDS)), left)
 
 
 def _without_filler(heading: str) -> list[str]:
     return [
         word
         for word in words(heading)
-        if word not in (*vocabulary.MAXIMUM_WORDS, *vocabulary.UNITS, "out", "of")
+        if word not in (*vocabulary.MAXIMUM_WORDS, *vocabulary.UNITS, "out", "of", "total")
     ]
 
 
 def _is_called_a_maximum(heading: str, owner: str) -> bool:
     if squash(heading) in set(vocabulary.MAXIMUM) - set(vocabulary.SCORE):
         return True
-    return has_word(heading, vocabulary.MAXIMUM_WORDS) and _without_filler(heading) in (
-        [],
-        _without_filler(owner),
-    )
+    if not (rest := _without_filler(heading)):
+        return has_word(heading, vocabulary.MAXIMUM_WORDS)
+    return has_word(heading, _WORDS) and rest == _without_filler(owner)
 
 
 def _is_ceiling(grid: Grid, owner: SheetColumn, column: SheetColumn, rows: Ints) -> bool:

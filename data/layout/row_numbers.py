@@ -7,6 +7,8 @@ import numpy as np
 from data.formats.grid import Grid
 from engine.numeric.arrays import Flags, Floats, Ints
 
+_ODDS_OF_A_MATCH = 5_000
+
 
 def numbers_in(grid: Grid, rows: Ints | list[int], scores: list[int]) -> Floats:
     return (
@@ -41,19 +43,20 @@ def is_count(own: Floats, others: Floats) -> bool:
     if known.sum() < 3 or len(others) < 3:
         return False
     columns = others[:, known]
-    chosen = [each for mark in (0, *range(35, 75, 5)) for each in (columns >= mark, columns < mark)]
+    marks = (0, *range(35, 75, 5)) if np.nanmax(columns, initial=0) > 50 else (0,)
+    chosen = [each for mark in marks for each in (columns >= mark, columns < mark)]
     counts = [each.sum(axis=0) for each in chosen if each.any()]
     shares = [100 * count / np.maximum(counts[0], 1) for count in counts] if counts else []
     return any((np.abs(each - own[known]) <= 0.051).all() for each in counts + shares)
 
 
 def could_be_maxima(own: Floats, others: Floats) -> bool:
-    """Whether a row has a number for most columns of scores, which hardly anybody passes."""
+    """Whether a row has numbers for the columns of scores, which hardly anybody passes."""
     scored = ~np.isnan(others).all(axis=0)
     known = ~np.isnan(own) & scored
     passed = others[:, known] > own[known]
     far_passed = others[:, known] > 1.2 * own[known]
-    return bool(2 * known.sum() >= max(scored.sum(), 1) and passed.mean() <= 0.05 and not far_passed.any())
+    return bool(3 * known.sum() >= max(scored.sum(), 1) and passed.mean() <= 0.05 and not far_passed.any())
 
 
 def adds_up_as_weights(own: Floats) -> bool:
@@ -72,3 +75,12 @@ def counts_up(numbers: Floats) -> bool:
         and bool(((steps == 1) | (numbers[1:] == 1)).mean() >= 0.8)
         and bool((steps == 1).mean() > 0.5)
     )
+
+
+def could_match_by_chance(own: Floats, others: Floats) -> bool:
+    """Whether a student's marks could well equal some statistic, as whole marks on a few small scales can."""
+    known = ~np.isnan(own) & ~np.isnan(others).all(axis=0)
+    if (own[known] % 0.5 > 0).any():
+        return False
+    likely_marks = np.maximum(2.5 * np.nanstd(others[:, known], axis=0), 1)
+    return bool(likely_marks.prod() < _ODDS_OF_A_MATCH)

@@ -8,10 +8,10 @@ import numpy as np
 from data.formats.grid import Grid
 from data.language import vocabulary
 from data.language.text import has_word, squash
-from data.layout.sampling import mostly
-from data.layout.sheet_layout import Role, SheetColumn, columns_having
+from data.layout.sampling import mostly, sample_of
+from data.layout.sheet_layout import IDENTITY_ROLES, Role, SheetColumn, columns_having
 from data.layout.sorted_rows import SortedRows
-from engine.numeric.arrays import Flags
+from engine.numeric.arrays import Flags, Ints
 
 _SUSPENDED, _UNAVAILABLE, _STAFF = NOT_TAKING_PART = "a suspended student", "an unavailable student", "staff"
 _PREVIEW_LOGIN = re.compile(r"[0-9a-f]{32,40}")
@@ -32,7 +32,7 @@ def set_aside_by_standing(grid: Grid, rows: SortedRows, columns: list[SheetColum
             set_aside(where(column, lambda text: squash(text) in vocabulary.YES), _SUSPENDED)
         elif term in vocabulary.AVAILABILITY:
             set_aside(where(column, lambda text: squash(text) in vocabulary.NO), _UNAVAILABLE)
-        elif term in vocabulary.ROLE and mostly(where(column, _says_student).tolist()):
+        elif column.role not in IDENTITY_ROLES and _tells_roles(grid, column, rows.students):
             set_aside(
                 where(column, lambda text: has_word(text, vocabulary.STAFF) and not _says_student(text)),
                 _STAFF,
@@ -40,6 +40,14 @@ def set_aside_by_standing(grid: Grid, rows: SortedRows, columns: list[SheetColum
             rows.doubtful += rows.students[
                 where(column, lambda text: text and not _says_student(text))
             ].tolist()
+
+
+def _tells_roles(grid: Grid, column: SheetColumn, rows: Ints) -> bool:
+    """Whether it calls most people students: in so many words, unless its heading says what it is."""
+    texts = grid.texts_in(column.index, sample_of(rows))
+    if squash(column.heading) in vocabulary.ROLE:
+        return mostly([_says_student(text) for text in texts])
+    return mostly([squash(text) in vocabulary.STUDENT for text in texts])
 
 
 def _says_student(text: str) -> bool:

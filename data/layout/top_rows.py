@@ -76,7 +76,13 @@ def _likeliest_row(grid: Grid) -> int | None:
     usual_width = sorted(map(len, rows.values()))[len(rows) // 2]
     best: int | None = None
     for row, cells in rows.items():
-        if wordy[row] < len(cells) and 2 * len(cells) > usual_width and not _stated(cells):
+        has_headings = best is not None and wordy[best] > 1
+        if (
+            (has_headings or wordy[row] > 1)
+            and wordy[row] < len(cells)
+            and 2 * len(cells) > usual_width
+            and not _stated(cells)
+        ):
             break
         if best is None or wordy[row] >= wordy[best]:
             best = row
