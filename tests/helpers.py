@@ -21,6 +21,7 @@ from engine.model.student import Roster
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 GRADEBOOKS = FIXTURES / "gradebooks"
+UPLOADS = FIXTURES / "uploads"
 PROGRAMME = FIXTURES / "programme"
 NAN = np.nan
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from dashboard.department.uploads import Upload, UploadedSheet
 from data.extraction.accounting import row_in_brief
 from data.formats.grid import column_letters
@@ -100,9 +102,14 @@ def row_choices(sheet: UploadedSheet) -> list[RowChoice]:
     """The rows in the sheet's order. Of a very long one, those that are no student, and the first others."""
     if (layout := sheet.reading.layout) is None:
         return []
-    found = []
+    found, first = (
+        [],
+        np.union1d(layout.rows[:_MOST_ROWS], [*layout.skipped, *layout.doubtful_rows])[:_MOST_ROWS]
+        .astype(int)
+        .tolist(),
+    )
     for row in sorted(
-        {*layout.doubtful_rows, *list(layout.skipped)[:_MOST_ROWS], *layout.rows[:_MOST_ROWS].tolist()}
+        {*first, *layout.doubtful_rows, *list(layout.skipped)[:_MOST_ROWS], *sheet.answers.rows}
     ):
         reason = layout.skipped.get(row, "")
         role = {"": RowRole.STUDENT, MAXIMA: RowRole.MAXIMA, WEIGHTS: RowRole.WEIGHTS}.get(

@@ -160,7 +160,7 @@ def _plan(
 
 
 def _with_inherited_rules(ledger: Ledger, change: Change, years: Iterable[Entry]) -> Change:
-    """A new cohort takes the weights and rules of the year before, unless its own file speaks against them."""
+    """A new cohort takes the year before's weights and rules, unless its own file speaks against them."""
     new = change.result
     earlier = [each for each in years if each.revision and year_order(each.year) <= year_order(new.year)]
     if new.rules or not earlier:

@@ -12,7 +12,7 @@ from engine.model.years import year_key, year_order
 
 
 class Recollection:
-    """The workspace as it is now. Called with a course and a year, it gives what is saved of them, or None."""
+    """The workspace as it is now. Called with a course and a year, it gives what is saved of them."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._found = workspace, dict[CohortKey, Memory]()

@@ -1,6 +1,6 @@
 """Files that have been uploaded and are being checked, with what the user has said about each sheet.
 
-With `correcting`, this is all that the pages see of the reader, so the terms in which it is answered are named here too.
+The pages see the reader only through this and `correcting`, so the terms of its answers are named here too.
 """
 
 from collections.abc import Sequence

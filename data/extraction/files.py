@@ -10,6 +10,7 @@ from data.extraction.sheets import SheetReading, holds_a_table, read_sheet
 from data.formats.grid import Grid
 from data.formats.readers import read_grids
 from data.layout.answers import Answers
+from data.layout.headings import names_for
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import name_key
@@ -77,8 +78,11 @@ def read_files(
 
 def _names_in(sheet: SheetReading) -> set[str]:
     """The keys by which its columns can be named."""
-    columns = sheet.layout.columns if sheet.layout else ()
-    return {name_key(text) for column in columns for text in (column.heading, column.name)}
+    if (layout := sheet.layout) is None:
+        return set()
+    return {
+        name_key(name) for column in layout.columns for name in names_for(column.heading, layout.platform)
+    }
 
 
 def _check_names_were_found(answers: Answers, cohorts: list[Cohort]) -> None:

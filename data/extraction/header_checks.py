@@ -37,7 +37,7 @@ def what_it_lacks(grid: Grid, layout: Layout, answers: Answers) -> str:
 
 
 def _is_headed_by_marks(layout: Layout) -> bool:
-    """Whether a student's row was taken for the headings. Questions may be headed 1, 2, 3, but under a Name."""
+    """Whether a student's row was taken for the headings. Beside a Name, 1, 2, 3 are questions."""
     if any(named_role(column.heading) in IDENTITY_ROLES for column in layout.columns):
         return False
     return mostly([is_number(column.heading) for column in layout.having(*MARK_ROLES) if column.heading])

@@ -8,6 +8,7 @@ from typing import Any
 from data.formats.grid import Grid
 from data.layout.answers import Answers, Duplicates, OutOfRange, SharedId
 from data.layout.component_columns import NOT_NAMED
+from data.layout.headings import names_for
 from data.layout.sampling import mostly
 from data.layout.sheet_layout import Layout, Role, RowRole
 from data.layout.sorted_rows import who_is_in
@@ -73,9 +74,8 @@ def habits_in(answers: Answers, grid: Grid, layout: Layout) -> Habits:
 
 
 def _columns(answers: Answers, grid: Grid, layout: Layout) -> dict[str, str]:
-    spellings = Counter(
-        key for each in layout.columns for key in {name_key(each.name), name_key(each.heading)}
-    )
+    names = [[*map(name_key, names_for(each.heading, layout.platform))] for each in layout.columns]
+    spellings = Counter(key for own in names for key in set(own))
     found = {key: role.name for key, role in answers.named_roles.items()}
     for column in layout.columns:
         is_answered = (
@@ -84,7 +84,7 @@ def _columns(answers: Answers, grid: Grid, layout: Layout) -> dict[str, str]:
             or (column.reason == NOT_NAMED and grid.columns[column.index].filled[layout.rows].any())
             or name_key(column.heading) == name_key(answers.id_column)
         )
-        keys = [key for key in map(name_key, (column.name, column.heading)) if key and spellings[key] == 1]
+        keys = [key for key in reversed(names[column.index][:2]) if key and spellings[key] == 1]
         if is_answered and keys:
             found[keys[0]] = column.role.name
     return found

@@ -40,7 +40,7 @@ class Question(Enum):
 
 @dataclass(frozen=True)
 class Problem:
-    """`subject` is what an answer applies to: a component's name, a cell's text, or a row or column's position.
+    """`subject` is what an answer applies to: a component's name, a text, or a row's or column's place.
 
     `texts` are those that need a value on a scale, or the component whose score is out of range.
     """

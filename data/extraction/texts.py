@@ -29,7 +29,7 @@ _MOST_ON_A_SCALE = 16
 
 
 def with_fractions_checked(entries: Entries, grid: Grid, answers: Answers) -> Entries:
-    """The entries, with a denominator that all share as the maximum, and an unlikely fraction as mere text."""
+    """The entries, with a shared denominator as the maximum, and an unlikely fraction as mere text."""
     out_of = np.full(len(entries.rows) if (entries.kinds == Kind.PERCENT).any() else 0, np.nan)
     for column in np.unique(entries.columns).tolist() if len(out_of) else ():
         if (denominators := grid.columns[column].denominators) is not None:
@@ -56,7 +56,7 @@ def with_fractions_checked(entries: Entries, grid: Grid, answers: Answers) -> En
 def with_texts_settled(
     entries: Entries, grid: Grid, answers: Answers, memory: Memory, remarks: Remarks
 ) -> Entries:
-    """The entries, with each text that has a value as that percentage. Any other unknown text is asked about."""
+    """The entries, with each text on the scale as its percentage. Other unknown text is asked about."""
     wordy = entries.kinds == Kind.TEXT
     if not wordy.any():
         return entries

@@ -23,10 +23,10 @@ NOT_A_TABLE = "This is not a spreadsheet that can be read. Use CSV, TSV, xlsx, x
 _SEPARATORS = "\t;|,"  # On a tie the earlier wins, because a comma is also a decimal mark.
 _STATED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACES_AFTER_QUOTE = re.compile(r'" +$', re.MULTILINE)  # Harmless, but the strict parser refuses them.
-# A few accents in a list of names cannot tell one code page from another, so most of them are left out.
+# Given any other code page to choose from, chardet takes the few accents of western names for its letters.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
-    *("cp1252", "mac-roman", "gb18030"),
+    *("cp1252", "mac-roman", "cp1254", "cp1251", "cp1253", "cp1256", "gb18030"),
 )
 _SAMPLE_LINES = 100
 _LONGEST_LINE = 1 << 20

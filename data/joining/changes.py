@@ -110,7 +110,7 @@ def plan_change(
 
 
 def _as_saved(own: Component, saved: Component) -> Component:
-    """The saved component, as the file has it. A weight that the user typed gives way only to another such."""
+    """The saved component, as the file has it. A typed weight gives way only to another typed one."""
     weighted = own if own.weight_is_typed or (own.weight is not None and not saved.weight_is_typed) else saved
     return replace(
         saved,
@@ -142,7 +142,7 @@ def _with_names_apart(components: list[Component], saved: Collection[int]) -> li
 
 
 def _may_be_saved_already(stored: Cohort, new: Cohort, merged: Merged, matching: Matching) -> bool:
-    """Whether students would be added while saved ones go unmatched, on grounds too weak to tell them apart."""
+    """Whether students would be added while saved ones go unmatched, with too little to tell them apart."""
     added = set(merged.unmatched_later) - set(matching.pairs)
     if not added or not merged.unmatched_earlier:
         return False

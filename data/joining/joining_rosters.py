@@ -28,7 +28,8 @@ def join_rosters(
                 values[row] = value
             elif value and value != old and detail in _TOLD:
                 is_found = detail == "ids" and lacks_an_id(earlier, row) and not lacks_an_id(later, position)
-                if is_found or _differs(detail, old, value):
+                is_only_a_key = detail == "names" and value == later.ids[position]  # However it is spelled.
+                if is_found or (_differs(detail, old, value) and not is_only_a_key):
                     differences.append(Clash(earlier.labels[row], _TOLD[detail], old, value))
                     values[row] = value if corrects or is_found else old
         joined[detail] = tuple(values)

@@ -165,16 +165,16 @@ MAXIMUM_WORDS = _terms("""
 SUMMARY_WORDS = TOTAL_WORDS + _terms("""
     averages, means, median, highest, lowest, minimum, deviation, stdev, sd, variance, quartile, percentile,
     count, number, pass, passes, passed, passing, fail, fails, failed, failing, failures, rate, students,
-    candidates, absentees, submitted, submissions, tertinggi, terendah, lulus, gagal, bilangan, médiane, écart,
-    admis, effectif, anzahl, bestanden, durchgefallen, mediana, aprobados, suspensos""")
+    candidates, absentees, submitted, submissions, tertinggi, terendah, lulus, gagal, bilangan, médiane,
+    écart, admis, effectif, anzahl, bestanden, durchgefallen, mediana, aprobados, suspensos""")
 ROLE = _terms("role, roles, user role, course role, enrolment type, enrollment type, peran, rôle, rolle, rol")
 STAFF = _terms("""
     staff, teacher, instructor, lecturer, professor, tutor, ta, assistant, grader, marker, observer, designer,
     admin, administrator, manager, owner, editor, guest, dosen, asisten, pensyarah, enseignant, dozent,
     trainer, profesor, docente""")
 SIGNING = _terms("""
-    by, signed, signature, dr, prof, mr, mrs, ms, leader, coordinator, convenor, examiner, nip, nidn, mengetahui,
-    unterschrift, firma""")
+    by, signed, signature, dr, prof, mr, mrs, ms, leader, coordinator, convenor, examiner, nip, nidn,
+    mengetahui, unterschrift, firma""")
 SUSPENDED = _terms("suspended, ditangguhkan, digantung, suspendu, gesperrt, inaktiv, suspendido")
 AVAILABILITY = _terms("availability, disponibilité, verfügbarkeit, disponibilidad")
 NO = _terms("no, n, false, unavailable, disabled, tidak, non, nein")

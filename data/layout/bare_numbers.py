@@ -17,7 +17,7 @@ _LEAST_MAXIMUM, _GREATEST_MAXIMUM = 5, 1000
 def choose_readings(
     grid: Grid, headings: Mapping[int, ComponentHeading], rows: SortedRows
 ) -> tuple[dict[int, ComponentHeading], dict[int, str]]:
-    """The reading of each column's heading, and a doubt for each whose number may or may not be its maximum."""
+    """The reading of each column's heading, and a doubt for each whose number may be its maximum."""
     marks = {index: grid.numbers(index).values[rows.students] for index in headings}
     marks = {index: values[~np.isnan(values)] for index, values in marks.items()}
     parts = {index: each for index, each in headings.items() if not names_a_total(each.name)}

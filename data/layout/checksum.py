@@ -36,7 +36,7 @@ def in_percent(grid: Grid, column: SheetColumn, rows: Ints) -> bool:
 def checked_against_the_total(
     grid: Grid, columns: list[SheetColumn], rows: Ints, answers: Answers
 ) -> list[SheetColumn]:
-    """The columns, with the maxima that a total shows, and a doubt where it shows only that ours are wrong."""
+    """The columns, with the maxima that a total shows, and a doubt where it only refutes ours."""
     parts, sample = [each for each in columns if each.role is Role.SCORES], sample_of(rows)
     if (
         len(parts) < 2
@@ -82,7 +82,7 @@ class _Evidence:
         return self.parts
 
     def with_a_total(self, factors: Floats, stated: float | None, top: float) -> list[SheetColumn]:
-        """`factors` turn marks into the total, which is out of `stated`, if that is known, and reaches `top`."""
+        """`factors` turn marks into the total, which reaches `top` and is out of `stated`, if known."""
         is_plain_sum = bool(np.allclose(factors, 1, atol=_TOLERANCE))
         whole = stated or (100 if DOUBTFUL_TOP_SCORE < top <= 100 else None)
         if not np.isnan(self.weights).any():

@@ -163,7 +163,7 @@ def _keep_one_view(
     platform: Platform,
     answers: Answers,
 ) -> None:
-    """Of an item given both in points and as a percentage, keep the points only if they give that percentage."""
+    """Of an item given both in points and as a percentage, keep the points only if the two agree."""
 
     def item(column: SheetColumn) -> tuple[str, str]:
         return headings[column.index].kind, name_key(column.name)

@@ -130,7 +130,7 @@ class _Sheet:
         return found
 
     def _families(self, column: SheetColumn) -> Iterator[list[SheetColumn]]:
-        """The sets of columns that it could be chosen from: those of one name, and the runs that lead up to it."""
+        """The sets that it could be chosen from: columns of one name, and the runs that lead up to it."""
         others = [each for each in self.components if each.index != column.index]
         by_name = defaultdict(list)
         for each in others:
@@ -153,7 +153,7 @@ class _Sheet:
                     break
 
     def keep_unexplained_totals(self) -> None:
-        """A "Coursework total" whose parts are not in the sheet is a component, and "Final mark /60" may be."""
+        """A "Coursework total" whose parts are not in the sheet is a component; "Final mark /60" may be."""
         totals = [each for each in self.columns if each.reason == TOTAL]
         for column in sorted(totals, key=lambda each: names_the_whole_total(each.name)):
             explained = (

@@ -145,3 +145,9 @@ def extra_kind(name: str, weight: float | None) -> RecordKind | None:
     phrases = {"".join(own[start : start + length]) for start in range(len(own)) for length in (1, 2, 3)}
     kinds = ((RecordKind.RESIT, vocabulary.RESIT), (RecordKind.BONUS, vocabulary.BONUS))
     return next((kind for kind, terms in kinds if not weight and phrases & set(terms)), None)
+
+
+def names_for(heading: str, platform: Platform) -> list[str]:
+    """What a user may call the column: its heading, or that without its maximum, weight or markings."""
+    read = None if matches(platform.other, heading) else read_heading(heading, platform, None)
+    return [heading, *(each.name for each in (read, read and read.otherwise) if each and each.name)]

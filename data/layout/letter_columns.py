@@ -24,7 +24,7 @@ LETTER = re.compile(r"[A-F][-+−*]?", re.IGNORECASE)
 def with_letter_components(
     grid: Grid, columns: list[SheetColumn], rows: Ints, answers: Answers
 ) -> list[SheetColumn]:
-    """The columns, with those of letters that are an assessment's own, not a class's name or a mark's grade."""
+    """The columns, with those of letters that are an assessment's own, not a class or a mark's grade."""
     sample = sample_of(rows)
     numeric = [
         each
@@ -44,7 +44,9 @@ def with_letter_components(
         is_overall = has_word(
             column.heading, (*vocabulary.GRADE, *vocabulary.RESULT, *vocabulary.GROUP)
         ) and bool(numeric)
-        follows = any(_falls_in_bands(texts, letters, each) for each in marks.T)
+        follows = len(texts) > 2 * len(letters) and any(
+            _falls_in_bands(texts, letters, each) for each in marks.T
+        )
         return is_varied and bool(column.heading) and not is_overall and not follows
 
     return [

@@ -72,7 +72,7 @@ def _labelled_like_an_id(grid: Grid, students: Ints, columns: list[SheetColumn])
 
 
 def unlike_a_name(grid: Grid, students: Ints, who: list[int], scores: list[int]) -> Flags:
-    """Where names alone identify students: the rows at either end, and those that are not plainly a person."""
+    """Where names alone identify students: the rows at either end, and any that is not plainly a person."""
     odd = np.zeros(len(students), dtype=bool)
     odd[:2] = odd[-3:] = len(students) > 5
     named = np.zeros(len(students), dtype=bool)

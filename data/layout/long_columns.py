@@ -89,7 +89,7 @@ def _students_repeat(grid: Grid, columns: list[SheetColumn], component: SheetCol
 def _maximum_among(
     grid: Grid, columns: list[SheetColumn], component: SheetColumn, sample: Ints
 ) -> SheetColumn | None:
-    """Of just two columns of numbers, the one that is the same throughout a component, and is never passed."""
+    """Of just two columns of numbers, the one that is constant for a component, and never passed."""
     if len(columns) != 2 or squash(component.heading) == "component":
         return None
     names = grid.columns[component.index].codes[sample]

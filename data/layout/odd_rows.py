@@ -1,4 +1,4 @@
-"""Rows that do not look like the students' rows. Each is shown by evidence to be something else, or is asked."""
+"""Rows that do not look like the students' rows. Evidence says what each is, or the user is asked."""
 
 import numpy as np
 

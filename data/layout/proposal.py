@@ -7,8 +7,8 @@ from data.layout.answers import Answers
 from data.layout.checksum import checked_against_the_total
 from data.layout.column_roles import assign_roles, is_own_format, with_stated_components
 from data.layout.component_columns import settle_components
-from data.layout.headings import read_heading
-from data.layout.platforms import HAND_KEPT, Platform, matches, recognise
+from data.layout.headings import names_for
+from data.layout.platforms import HAND_KEPT, Platform, recognise
 from data.layout.record_columns import settle_records
 from data.layout.repeats import with_doubt_about_repeats
 from data.layout.row_roles import sort_rows
@@ -54,11 +54,7 @@ def _with_named_roles(answers: Answers, headings: tuple[str, ...], platform: Pla
     """The answers, with a role by position for each column that is given one by its heading or its name."""
     roles = {}
     for index, heading in enumerate(headings) if answers.named_roles else ():
-        read = read_heading(heading, platform, None)
-        readings = (
-            filter(None, (read, read.otherwise)) if read and not matches(platform.other, heading) else ()
-        )
-        names = [heading, *(each.name for each in readings)]
+        names = names_for(heading, platform)
         role = next(filter(None, (answers.named_roles.get(name_key(name)) for name in names)), None)
         if role and not answers.asks_for(*names):
             roles[index] = role

@@ -116,7 +116,7 @@ class RowJudge:
         return bool(row > last and ((filled > last) & (filled <= row)).sum() < row - last)
 
     def _is_one_of_a_series(self, row: int) -> bool:
-        """Whether it is worded like another bare row, as "Room B" is like "Room A", and one of them comes first."""
+        """Whether it is one of some bare rows such as "Room A" and "Room B", which begin the list."""
         bare = [
             each
             for each in sorted({*self.odd.tolist(), *list(self.rows.skipped)[:MOST_ODD_ROWS]})
@@ -126,7 +126,7 @@ class RowJudge:
         return row in alike and len(alike) > 1 and alike[0] < self.usual[0]
 
     def _could_be_a_name(self, row: int) -> bool:
-        """Whether it has as many words as a student's name, and no small letter where theirs has a capital."""
+        """Whether it has as many words as a student's name, and is not written as a phrase is."""
         label = self.label(row)
         fewest = min(
             sum(word.isalpha() for word in words(self.label(each))) for each in self.usual[:20].tolist()

@@ -38,7 +38,7 @@ def is_statistic(own: Floats, others: Floats) -> bool:
 
 
 def is_count(own: Floats, others: Floats) -> bool:
-    """Whether a row counts, in every column, the students with a score, or on one side of a usual pass mark."""
+    """Whether a row counts, in every column, the students with a score, or on one side of a pass mark."""
     known = ~np.isnan(own)
     if known.sum() < 3 or len(others) < 3:
         return False

@@ -100,7 +100,7 @@ class SheetColumn:
 class Layout:
     """`rows` hold students, and `skipped` says why other rows do not.
 
-    `doubtful_rows` could be students or not. `subheadings` are the skipped rows that head a group of students.
+    `doubtful_rows` could be students or not. `subheadings` are skipped rows that head a group.
     `own_format` is this product's long CSV, whose scores are known to be percentages.
     """
 

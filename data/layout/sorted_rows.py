@@ -16,7 +16,7 @@ SUMMARY, AS_CHOSEN = "a summary", "as you chose"
 
 @dataclass
 class SortedRows:
-    """`skipped` gives the reason for each row that is no student. The `doubtful` are in neither, till asked."""
+    """`skipped` gives the reason for each row that is no student. The `doubtful` must be asked about."""
 
     students: Ints
     skipped: dict[int, str] = field(default_factory=dict)

@@ -5,7 +5,7 @@ import openpyxl
 from benchmarks.driver import serving
 from dashboard.department import importing
 from tests.browser.gradebooks import gradebook, rows_of
-from tests.helpers import GRADEBOOKS, read, saved, scores_of, shared, workbook
+from tests.helpers import GRADEBOOKS, PROGRAMME, read, saved, scores_of, shared, workbook
 
 MESSY = workbook(
     [
@@ -45,7 +45,7 @@ def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, comman
         visitor.type("Where no maximum is stated, marked out of", "100")
         visitor.choose("Texts that mean no score", "late")
         visitor.click("The last")
-        visitor.click("Correct the header row, columns, maxima or weights")
+        visitor.click("Correct the header row, columns, rows, maxima or weights")
         edit_cell(visitor, 3, 2, "20")
         edit_cell(visitor, 5, 3, "60")
         edit_cell(visitor, 4, 1, "Leave out")
@@ -111,7 +111,7 @@ def test_several_files_at_once_and_the_template(visit, dashboard, write):
     visitor.upload(
         write("template.xlsx", template), GRADEBOOKS / "01_canvas_basic.csv", write("Art.csv", gradebook())
     )
-    assert "Read as a Canvas export" in visitor.text
+    assert "Read as a Canvas export" in visitor.text  # It has no year, and so is open.
     visitor.click("Analyse without saving")
     assert visitor.page.locator(".mdds-grid button").count() == 3
 
@@ -123,6 +123,7 @@ def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_
     book = workbook([["Notes"]], **{"2023-24": past, "2024-25": [row[:-1] for row in past]})
     visitor = visit(dashboard)
     visitor.upload(write("marks.xlsx", book))
+    visitor.click(visitor.page.get_by_text("Details").nth(1))
     visitor.field("Which course?").fill("Biology")
     visitor.field("Which course?").press("Tab")
     visitor.settle()
@@ -133,3 +134,37 @@ def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_
     visitor.tab("Early warning")
     assert visitor.page.get_by_test_id("stMultiSelect").inner_text().split()[4:] == ["Quiz", "Essay"]
     assert "Learned from 30 students of Biology 2023-24" in visitor.text
+
+
+def test_a_programme_is_a_line_for_each_cohort_and_one_save(visit, command, desk):
+    with serving(*command) as address:
+        visitor = visit(f"{address}/data")
+        visitor.upload(*sorted((PROGRAMME / "files").iterdir()))
+        visitor.page.get_by_text("Ready: 24 cohorts").wait_for()
+        visitor.settle()
+        assert visitor.page.get_by_test_id("stMainBlockContainer").bounding_box()["height"] < 1500
+        visitor.click("Save")
+    assert len(saved(desk)) == 24
+
+
+def test_a_file_on_the_command_line_is_asked_about_in_the_dashboard(visit, command, desk, write):
+    text = "ID,Name,Essay,Exam\n11,Ann Lee,A,70\n12,Bo Wu,B+,80\n13,Cy Ra,C,90\n,Zed Ash,C,65\n"
+    with serving(*command, write("Art 2025.csv", text)) as address:
+        visitor = visit(address, height=1600)
+        visitor.page.get_by_text("2 problems below must be settled").wait_for()
+        visitor.click("A student")
+        visitor.choose("A usual scale", "US letters")
+        visitor.click("Save")
+
+        visitor.go_to("Data")
+        visitor.upload(write("Art 2025.csv", "Name,Viva /10\nAnn Lee,9\nBo Woo,6\n"))
+        assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
+        visitor.choose("The same student", "Bo Wu")
+        visitor.click("Save")
+
+        visitor.go_to("Data")
+        visitor.click("Remove students or components")
+        visitor.choose("Students to remove", "Cy Ra")
+        visitor.click("Remove for good")
+        assert "Removed 1 student." in visitor.text
+    assert scores_of(saved(desk)[0]) == {"11": [95, 70, 90], "12": [88, 80, 60], "Zed Ash": [75, 65, None]}

@@ -66,12 +66,12 @@ def view(upload: Upload, sheet: UploadedSheet) -> None:
         _maxima(upload, sheet)
     unknown = [each.subject for each in found if each.question is Question.UNKNOWN_TEXT and each.subject]
     unknown += [text for each in found if each.question is Question.SCALE for text in each.texts]
-    _scale(upload, sheet, unknown)
     if unknown or answers.absent_markers:
         markers = widget("absent_markers", list(answers.absent_markers), tuple)
         st.multiselect(
             "Texts that mean no score", list(dict.fromkeys([*answers.absent_markers, *unknown])), **markers
         )
+    _scale(upload, sheet, unknown)
     if Question.SHARED_ID in asked or answers.shared_id:
         choice = widget("shared_id", answers.shared_id)
         st.radio(
@@ -170,7 +170,7 @@ def _scale(upload: Upload, sheet: UploadedSheet, unknown: list[str]) -> None:
             **choice,
         )
     values = {text: sheet.answers.scale.get(text) for text in sorted({*unknown, *sheet.answers.scale})}
-    _boxes("Percentage", "“{}” is, in percent", values, store, sheet.key)
+    _boxes("Percentage", "Or “{}” in percent", values, store, sheet.key)
 
 
 def _boxes(

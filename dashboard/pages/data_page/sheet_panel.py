@@ -11,6 +11,7 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.keeping.review_sentences import how_it_was_read, sheet_line
 from dashboard.presentation.keeping.upload_tables import cohorts_found, first_students
+from dashboard.presentation.kit.phrases import sentences
 from engine.model.years import year_order
 
 
@@ -18,22 +19,22 @@ def view(screen: Screen, upload: Upload, sheet: UploadedSheet) -> None:
     what, source = sheet_line(sheet.reading, wanted=sheet.wanted)
     is_open = sheet.wanted and sheet.is_open
     with st.container(border=is_open, gap="small" if is_open else None):
-        line = st.columns([5, 4, 1.4, 1.4], gap="xsmall", vertical_alignment="center")
+        line = st.columns([5, 4.5, 1.2, 1.1], gap="xsmall", vertical_alignment="center")
         with line[0]:
             show.note(what, "strong" if sheet.wanted else "caption")
         with line[1]:
             show.caption(source)
-        opening = bound(f"details {sheet.key}", sheet.is_open, partial(setattr, sheet, "is_open"))
+        opening = bound(f"details {sheet.key}", is_open, partial(setattr, sheet, "is_open"))
         line[2].toggle("Details", disabled=not sheet.wanted, **opening)
         line[3].toggle("Use it", **bound(f"use {sheet.key}", sheet.wanted, partial(setattr, sheet, "wanted")))
         if is_open:
             _details(screen, upload, sheet)
-        elif sheet.wanted:
-            show.paragraphs(sheet.reading.cautions, "caption")
+        elif sheet.wanted and sheet.reading.cautions:
+            show.caption(sentences(*sheet.reading.cautions))
 
 
 def _details(screen: Screen, upload: Upload, sheet: UploadedSheet) -> None:
-    show.paragraphs(how_it_was_read(sheet.reading), "caption")
+    show.caption(how_it_was_read(sheet.reading))
     if sheet.reading.is_table:
         _naming(screen, upload, sheet)
     if sheet.reading.is_remembered:

@@ -1,6 +1,6 @@
 """One line on each sheet of an upload."""
 
-from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.phrases import counted, sentences
 from data.extraction.sheets import SheetReading
 
 
@@ -20,8 +20,8 @@ def sheet_line(reading: SheetReading, *, wanted: bool) -> tuple[str, str]:
     return f"{cohort.title}: {size}", reading.source
 
 
-def how_it_was_read(reading: SheetReading) -> list[str]:
+def how_it_was_read(reading: SheetReading) -> str:
     if not (reading.layout and reading.is_table):
-        return []
+        return sentences(*reading.notes)
     platform, row = reading.layout.platform.description, reading.layout.header_row + 1
-    return [f"Read as {platform}, with its headings in row {row}.", *reading.notes]
+    return sentences(f"Read as {platform}, with its headings in row {row}.", *reading.notes)
