@@ -95,11 +95,10 @@ class _Writer:
     def _maxima(self) -> list[float]:
         count = len(self.names)
         if self.way == "weights":
-            cuts = [0, *sorted(self.rng.sample(range(10, 100, 10), count - 1)), 100]
+            cuts: list[float] = [0, *sorted(self.rng.sample(range(10, 100, 10), count - 1)), 100]
             return [cuts[n + 1] - cuts[n] for n in range(count)]
-        choices = {"percent": [100], "unsaid": [100] * 9 + [20, 50]}.get(
-            self.way, [10, 20, 25, 40, 50, 70, 80, 100]
-        )
+        own: dict[str, list[float]] = {"percent": [100], "unsaid": [100] * 9 + [20, 50]}
+        choices = own.get(self.way, [10, 20, 25, 40, 50, 70, 80, 100])
         return [self.rng.choice(choices)] * self.series + self.rng.choices(choices, k=count - self.series)
 
     def _mark(self, ability: float, maximum: float) -> float | None:
@@ -218,7 +217,9 @@ class _Writer:
             rows += [[]] * self.rng.randint(0, 1)
             for label in self.rng.sample(list(_FOOTERS), self.rng.randint(1, 3)):
                 figures = [
-                    round(_FOOTERS[label]([each for each in column.cells if isinstance(each, int)]), 2)
+                    round(
+                        _FOOTERS[label]([each for each in column.cells if isinstance(each, int | float)]), 2
+                    )
                     if column.holds_marks
                     else None
                     for column in columns

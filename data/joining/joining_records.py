@@ -71,6 +71,22 @@ def join_records(
     )
 
 
+def without_totals_of(cohort: Cohort, students: Flags) -> Cohort:
+    """The cohort with no total, grade or result for these students, who have marks that its file lacks."""
+    if not students.any():
+        return cohort
+    records = (
+        each
+        if each.kind.is_a_mark
+        else replace(
+            each,
+            values=tuple(None if goes else value for value, goes in zip(each.values, students, strict=True)),
+        )
+        for each in cohort.records
+    )
+    return replace(cohort, records=tuple(records))
+
+
 def _spread(record: Record, rows: Iterable[int], students: int) -> list[Any]:
     values: list[Any] = [None] * students
     for row, value in zip(rows, record.values, strict=True):

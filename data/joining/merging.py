@@ -8,7 +8,7 @@ import numpy as np
 
 from data.joining.differences import Clash, as_given
 from data.joining.joining_components import amended_components, joined_components
-from data.joining.joining_records import join_records
+from data.joining.joining_records import join_records, without_totals_of
 from data.joining.joining_rosters import join_rosters
 from data.joining.matching import Matching, match_rosters
 from data.joining.rescaling import on_one_scale
@@ -97,6 +97,7 @@ def merge(
     rescored = ~np.isclose(scores, old, rtol=0, atol=1e-6, equal_nan=True).all(axis=1)
     rescored |= (now_excused & ~was_excused).any(axis=1)
     is_whole = set(np.flatnonzero(~earlier.unmarked).tolist()) <= set(columns)
+    later = without_totals_of(later, (emptied & ~cleared).any(axis=1)[rows])
     records = join_records(earlier, later, rows, rescored, is_whole=is_whole, keep=keep)
     cohort = replace(
         earlier,

@@ -111,7 +111,7 @@ def _is_constant_ceiling(grid: Grid, owner: SheetColumn, column: SheetColumn, ro
 
 
 def _could_be_either(grid: Grid, owner: SheetColumn, column: SheetColumn, rows: Ints) -> bool:
-    """Whether neither heading states a maximum, so that it may be work that everyone did in full."""
+    """Whether neither heading states a maximum, so it may be work that all did in full."""
     read = (read_heading(each.heading, HAND_KEPT, None) for each in (owner, column))
     stated_above = has_numbers(grid, np.arange(rows[0]), [column.index]).any()
     return not stated_above and not any(each and (each.maximum or each.percent) for each in read)

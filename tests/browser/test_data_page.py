@@ -72,14 +72,12 @@ def test_overwriting_needs_agreement_then_rename_weights_export_and_delete(visit
         assert visitor.page.get_by_role("button", name="Save", exact=True).is_disabled()
         visitor.click("Overwrite what is saved, as shown")
         visitor.click("Save")
-        visitor.tab("Weights")
-        visitor.field("Weight 1").fill("25")
-        visitor.field("Weight 2").fill("75")
-        visitor.click("Save weights")
 
         visitor.go_to("Data")
         visitor.field("Course name").fill("Algebra")
         edit_cell(visitor, 1, 0, "Final")
+        edit_cell(visitor, 0, 1, "25")
+        edit_cell(visitor, 1, 1, "75")
         edit_cell(visitor, 0, 2)
         visitor.click("Apply changes")
         exported = [tuple(row.values()) for row in rows_of(visitor.download("Export everything"))]

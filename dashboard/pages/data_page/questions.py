@@ -154,11 +154,13 @@ def _scale(upload: Upload, sheet: UploadedSheet, unknown: list[str]) -> None:
         others = {key: value for key, value in sheet.answers.scale.items() if key != text}
         upload.answer(sheet, scale=others if percent is None else {**others, text: percent})
 
-    def take(name: str) -> None:
-        known = {text: percent for text in unknown if (percent := LETTER_SCALES[name].get(text.upper()))}
+    def take(name: str | None) -> None:
+        scale = LETTER_SCALES[name] if name else {}
+        known = {text: percent for text in values if (percent := scale.get(text.upper()))}
         upload.answer(sheet, scale={**sheet.answers.scale, **known})
 
-    if any(each.question is Question.SCALE for each in sheet.reading.problems):
+    values = {text: sheet.answers.scale.get(text) for text in sorted({*unknown, *sheet.answers.scale})}
+    if any(text.upper() in scale for text in values for scale in LETTER_SCALES.values()):
         choice = bound(f"scale {sheet.key}", None, take)
         st.selectbox(
             "A usual scale",
@@ -169,7 +171,6 @@ def _scale(upload: Upload, sheet: UploadedSheet, unknown: list[str]) -> None:
             width=420,
             **choice,
         )
-    values = {text: sheet.answers.scale.get(text) for text in sorted({*unknown, *sheet.answers.scale})}
     _boxes("Percentage", "Or “{}” in percent", values, store, sheet.key)
 
 
