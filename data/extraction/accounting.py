@@ -52,8 +52,18 @@ def note_what_was_left_out(grid: Grid, layout: Layout, remarks: Remarks) -> None
             remarks.note(f"{what}: {listed(kept)}.")
     for row, reason in sorted(layout.skipped.items()):
         by_reason[reason].append(f"row {row + 1}")
+    # A column that the file gives a weight, or that a platform has as an assignment, looks like a component.
+    surprising = {
+        each.reason
+        for each in layout.having(Role.IGNORED)
+        if each.weight or (each.platform_id and each.maximum)
+    }
     for reason, places in by_reason.items():
-        tell = remarks.caution if reason in (AS_CHOSEN, NOT_NAMED, *NOT_TAKING_PART) else remarks.note
+        tell = (
+            remarks.caution
+            if reason in (AS_CHOSEN, NOT_NAMED, *NOT_TAKING_PART, *surprising)
+            else remarks.note
+        )
         tell(
             f"{f'Read as {reason}' if reason in (MAXIMA, WEIGHTS) else f'Left out ({reason})'}: "
             f"{listed(places)}."

@@ -119,7 +119,7 @@ def _corrections(entries: Entries, maxima: list[Maximum], answers: Answers) -> d
     return {
         name_key(stated.name): (maximum.stated, maximum.value)
         for stated, maximum in zip(entries.stated, maxima, strict=True)
-        if answers.maximum_of(stated.name)
+        if answers.maximum_of(stated.name) or (answers.maximum and not maximum.stated)
     }
 
 

@@ -38,6 +38,7 @@ class Maximum(NamedTuple):
 def settle_maxima(
     entries: Entries, layout: Layout, answers: Answers, memory: Memory, remarks: Remarks
 ) -> list[Maximum]:
+    """The maximum of each of the entries' components."""
     unstated = (entries.kinds == Kind.NUMBER) & np.isnan(entries.maxima)
     tops, stated_maxima = (
         entries.highest(np.where(unstated, entries.values, np.nan)),
@@ -106,7 +107,11 @@ def _still_holds(before: Component, top: float, memory: Memory, *, is_doubted: b
     """Whether a saved maximum serves. Another year's must suit the marks, since it may have been changed."""
     if before.maximum_is_assumed and (is_doubted or not memory.is_same_year):
         return False
-    return memory.is_same_year or _LEAST_REACHED * before.maximum < top <= before.maximum
+    if not memory.is_same_year:
+        return _LEAST_REACHED * before.maximum < top <= before.maximum
+    # Marks that pass it may be percentages this time, unless it was given for a file such as this.
+    names = {name_key(name) for name in (before.name, *before.former_names)}
+    return top <= before.maximum or before.maximum == 100 or bool(names & memory.habits.corrections.keys())
 
 
 def _question(
@@ -128,7 +133,7 @@ def _question(
     if not doubt and is_enough and top in _ROUND_TOPS and (marks == top).sum() > 1 and (marks % 5 > 0).any():
         doubt = "Several students have just that."
     if not doubt and before and before.maximum != 100:
-        doubt = f"It was out of {before.maximum:g} in another year."
+        doubt = f"It was out of {before.maximum:g} before."
     # Among cells typed as percentages, a plain 45 is one too, but a plain 0.45 is in doubt.
     is_low = top <= 1 or np.nanmax(marks) <= (
         _LOW_BESIDE_POINTS if is_in_points and is_enough else DOUBTFUL_TOP_SCORE

@@ -8,7 +8,7 @@ import numpy as np
 from data.formats.cells import UNSAVED_FORMULA, Kind
 from data.formats.grid import Grid, column_letters
 from data.language import vocabulary
-from data.language.text import squash
+from data.language.text import shorten, squash
 from data.layout.answers import Answers
 from data.layout.bare_numbers import choose_readings
 from data.layout.derived import multiple_of
@@ -45,7 +45,7 @@ def settle_components(
     headings, doubts = choose_readings(grid, headings, rows)
     for column in marks:
         described = _describe(grid, column, headings[column.index], rows, platform)
-        described = replace(described, maximum_doubt=doubts.get(column.index, ""))
+        described = replace(described, maximum_doubt=doubts.get(column.index, described.maximum_doubt))
         if column.role is Role.SCORES and column.index not in answers.roles:
             reason = _reason_to_ignore(
                 grid, described, as_written[column.index], rows.students, platform, answers
@@ -77,7 +77,7 @@ def _describe(
             return None
         number = grid.read(row, column.index)[1]
         in_words = read_heading(grid.text(row, column.index), HAND_KEPT, None)
-        return in_words.maximum if np.isnan(number) and in_words else number
+        return (in_words.maximum or None) if np.isnan(number) and in_words else number
 
     name = heading.name or f"Column {column_letters(column.index)}"
     maximum = stated_in(rows.maxima_row) if heading.maximum is None else heading.maximum
@@ -93,6 +93,8 @@ def _describe(
             float(np.nanmax(grid.numbers(column.maximum_column).values[rows.students], initial=0)) or None
         )
     weight = weight if weight is None or weight >= 0 else None
+    if maximum is None and rows.maxima_row is not None and (text := grid.text(rows.maxima_row, column.index)):
+        column = replace(column, maximum_doubt=f"The row of maxima has “{shorten(text)}” for it.")
     return replace(
         column,
         name=name,

@@ -98,7 +98,7 @@ def _is_called_a_maximum(heading: str, owner: str) -> bool:
 
 
 def _is_ceiling(grid: Grid, owner: SheetColumn, column: SheetColumn, rows: Ints) -> bool:
-    """Whether it has few values, which the owner's scores hardly pass. The best of several scores has many."""
+    """Whether it has few values, which the owner's scores hardly pass. A best score has many."""
     scores, maxima = numbers_in(grid, rows, [owner.index, column.index]).T
     return len(np.unique(maxima[maxima > 0])) in (1, 2, 3) and (scores > maxima).mean() <= 0.2
 

@@ -159,6 +159,12 @@ ASKED = {
         {"named_roles": {"ceiling": Role.MAXIMUM}},
         {"Quiz": 100, "Exam": 80},
     ),
+    "an error among the maxima": (
+        sheet({"Quiz": A, "Exam": OF_80}, ",Max,#DIV/0!,80\n"),
+        [(Question.MAXIMUM, "column C")],
+        {"maximum": 100},
+        {"Quiz": 100, "Exam": 80},
+    ),
     "letters": (
         sheet({"Essay": LETTERS, "Exam": C}),
         [(Question.SCALE, "column C")],

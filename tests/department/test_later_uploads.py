@@ -102,12 +102,25 @@ def test_a_new_year_starts_from_the_last_if_its_marks_suit_that(mdds, desk, top,
     mdds(*MATHS, "--max", "Quiz=20", "--weight", "Quiz=30", Maths="ID,Quiz,Exam\nA1,18,70\n")
     done = mdds("import", "Maths.csv", "--year", "2025", Maths=f"ID,Quiz,Exam\nB1,{top},70\n")
     if expected is None:
-        assert "It was out of 20 in another year" in done.err
+        assert "It was out of 20 before" in done.err
     else:
         assert (scores_of(saved(desk)[1]), saved(desk)[1].components[0].weight) == (
             {"B1": [expected, 70]},
             30,
         )
+
+
+def test_marks_that_pass_the_saved_maximum_are_asked_about(mdds):
+    mdds(*MATHS, Maths="ID,Quiz,Exam /80\nA1,70,\n")
+    assert "It was out of 80 before" in mdds(*MATHS, Maths="ID,Exam\nA1,90\n").err
+
+
+def test_a_column_that_was_said_to_be_the_course_is_so_next_year(mdds, desk):
+    text = "ID,Class,Exam\n" + "".join(f"A{n},{name},{70 + n}\n" for name in ("Bio", "Art") for n in range(4))
+    assert mdds(*MATHS, Maths=text).status == 2
+    mdds(*MATHS, "--column", "Class=course")
+    mdds("import", "Maths.csv", "--year", "2025")
+    assert {each.title for each in saved(desk)} == {"Bio 2024", "Art 2024", "Bio 2025", "Art 2025"}
 
 
 def test_a_corrected_maximum_is_one_change_which_is_recorded_and_remembered(mdds, desk):

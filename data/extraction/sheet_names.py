@@ -1,0 +1,68 @@
+"""Which course and year a sheet is about, and so whose habits it is read by."""
+
+import re
+from dataclasses import replace
+
+from data.extraction.memory import Recall
+from data.formats.grid import Grid
+from data.layout.answers import Answers
+from data.layout.file_name import split_file_name
+from data.layout.sheet_layout import Layout, Role, RowRole, SheetColumn, columns_having
+from data.layout.top_rows import split_tab_name
+from engine.model.habits import Habits
+from engine.model.identity import name_key
+from engine.model.years import year_key
+
+_SAYS_NOTHING = re.compile(
+    r"(sheet|feuille?|tabelle|hoja|lembar) ?\d*|marks|grades|results|nilai|", re.IGNORECASE
+)
+
+
+def usual_name(
+    grid: Grid, layout: Layout | None, answers: Answers, file_name: str, *, one_of_several: bool
+) -> tuple[str, str]:
+    """The course and year of the rows that state none."""
+    tab, year_in_tab = split_tab_name(grid.name)
+    course, year_in_name = split_file_name(file_name)
+    if one_of_several and not (year_in_tab and _SAYS_NOTHING.fullmatch(tab)):
+        course = f"{course} - {tab}"
+    own_course, own_year = (layout.course, layout.year) if layout else ("", "")
+    return own_course or answers.course or course, own_year or year_in_tab or answers.year or year_in_name
+
+
+def only_value(grid: Grid, layout: Layout | None, role: Role, usual: str) -> str | None:
+    """The one course or year of the sheet's rows; None if they have several."""
+    if layout is None or (column := layout.first(role)) is None:
+        return usual
+    texts = grid.columns[column].distinct_texts(layout.rows) or [usual]
+    return texts[0] if len(set(map(year_key if role is Role.YEAR else name_key, texts))) == 1 else None
+
+
+def habits_for(
+    grid: Grid,
+    layout: Layout | None,
+    answers: Answers,
+    usual: tuple[str, str],
+    recall: Recall,
+    *,
+    is_one_cohort: bool,
+) -> Habits | None:
+    """Those of the sheet's first cohort; None if its course is not saved."""
+
+    def first(columns: list[SheetColumn]) -> list[str]:
+        return [text for each in columns[:1] if layout for text in grid.texts_in(each.index, layout.rows[:1])]
+
+    columns = layout.columns if layout else ()
+    maybe_course = first([each for each in columns if Role.COURSE in each.could_be])
+    year = next(iter(first(columns_having(columns, Role.YEAR))), usual[1])
+    for course in (*first(columns_having(columns, Role.COURSE)), *maybe_course, usual[0]):
+        if memory := recall(*answers.named(course, year)):
+            if is_one_cohort and course not in maybe_course:
+                return memory.habits
+            # What was taken out of one cohort is not to be taken out of the others.
+            lasting = recall(answers.named(course, year)[0], "") or memory
+            rows = {
+                label: role for label, role in memory.habits.rows.items() if role != RowRole.LEFT_OUT.name
+            }
+            return replace(lasting.habits, rows=rows, choices=memory.habits.choices)
+    return None
