@@ -97,7 +97,7 @@ class _Writer:
         if self.way == "weights":
             cuts: list[float] = [0, *sorted(self.rng.sample(range(10, 100, 10), count - 1)), 100]
             return [cuts[n + 1] - cuts[n] for n in range(count)]
-        own: dict[str, list[float]] = {"percent": [100], "unsaid": [100] * 9 + [20, 50]}
+        own: dict[str, list[float]] = {"percent": [100], "unsaid": [*[100] * 9, 20, 50]}
         choices = own.get(self.way, [10, 20, 25, 40, 50, 70, 80, 100])
         return [self.rng.choice(choices)] * self.series + self.rng.choices(choices, k=count - self.series)
 

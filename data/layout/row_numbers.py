@@ -82,5 +82,5 @@ def could_match_by_chance(own: Floats, others: Floats) -> bool:
     known = ~np.isnan(own) & ~np.isnan(others).all(axis=0)
     if (own[known] % 0.5 > 0).any():
         return False
-    likely_marks = np.maximum(2.5 * np.nanstd(others[:, known], axis=0), 1)
+    likely_marks = np.maximum(2.5 * np.nanstd(np.clip(others[:, known], 0, 1000), axis=0), 1)
     return bool(likely_marks.prod() < _ODDS_OF_A_MATCH)
