@@ -1,15 +1,18 @@
 """How often the answers are right, on simulated cohorts and on the public data in ../shared."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from time import perf_counter
 
 import numpy as np
 
+from benchmarks.departments import found_and_false
 from benchmarks.simulation import (
+    TELLING_LOADING,
     USUAL_LOADING,
     as_cohort,
-    one_telling_component,
     simulate_scores,
     with_drop_outs,
 )
@@ -19,52 +22,47 @@ from data.tables.plain_sheet import read_plain_sheet
 from data.tables.results_file import results_for
 from engine.domination.analysis import analyse
 from engine.domination.evidence import Strength
-from engine.findings.agenda import findings_across
-from engine.findings.summary import summary_of
+from engine.domination.lead import Verdict, lead_of
+from engine.domination.separation import across_years
 from engine.groups.comparison import Comparison, compare_everything
 from engine.model.settings import Settings
-from engine.warning.decision_tree import CRITERIA, learn_warning
 from engine.warning.outcomes import result_outcome
+from engine.warning.risk import learn_warning
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 
 def false_alarms(students: int, drop_out: float, *, cohorts: int) -> tuple[float, float]:
-    """With six unrelated components: the share of cohorts that are clear, and that get a best separator."""
+    """With six unrelated components: the share of cohorts that are clear, and that get any leader."""
     rng = np.random.default_rng(students)
     scores = (
         with_drop_outs(rng, simulate_scores(rng, students, [0.0] * 6), drop_out) for _ in range(cohorts)
     )
     analyses = (analyse(as_cohort(each), Settings()) for each in scores)
-    found = np.array(
-        [(a.evidence.strength is Strength.CLEAR, a.separation.pick is not None) for a in analyses]
-    )
+    found = np.array([(a.evidence.strength is Strength.CLEAR, bool(a.lead.leaders)) for a in analyses])
     return float(found[:, 0].mean()), float(found[:, 1].mean())
 
 
-def share_found(students: int, *, cohorts: int) -> tuple[float, float]:
-    """How often the one telling component of six is MDDS's pick, and how often the best separator."""
-    rng, hits = np.random.default_rng(students), []
+def verdicts(
+    students: int, usual: float, telling: float, *, cohorts: int, years: int = 1
+) -> dict[str, float]:
+    """With six components, of which one has the `telling` loading: the share of courses with each outcome."""
+    rng, seen = np.random.default_rng(students + years), Counter[str]()
     for _ in range(cohorts):
-        scores, telling = one_telling_component(rng, students, 6)
-        analysis = analyse(as_cohort(scores), Settings())
-        hits.append((analysis.mdds.pick == telling, analysis.separation.pick == telling))
-    return float(np.mean(hits, axis=0)[0]), float(np.mean(hits, axis=0)[1])
-
-
-def departments_findings(*, departments: int) -> list[int]:
-    """How many things are worth a look where nothing is wrong: 10 courses, each the same for 4 years."""
-    rng, counts = np.random.default_rng(0), []
-    for _ in range(departments):
-        summaries = []
-        for course in range(10):
-            years = np.split(simulate_scores(rng, 4 * int(rng.integers(30, 200)), [USUAL_LOADING] * 6), 4)
-            cohorts = [
-                as_cohort(scores, f"Synthetic {course}", str(2020 + n)) for n, scores in enumerate(years)
-            ]
-            summaries += [summary_of(analyse(cohort, Settings())) for cohort in cohorts]
-        counts.append(len(findings_across(summaries)))
-    return counts
+        planted = int(rng.integers(6))
+        scores = simulate_scores(
+            rng, students * years, [telling if each == planted else usual for each in range(6)]
+        )
+        analyses = [analyse(as_cohort(each), Settings()) for each in np.split(scores, years)]
+        found = across_years([(str(year), each.separation) for year, each in enumerate(analyses)])
+        lead = lead_of(found)
+        outcomes = {
+            "picked": analyses[0].mdds.pick == planted,
+            "top": found.order[0] == planted,
+            "named": lead.best_separator == f"T{planted + 1}",
+        }
+        seen.update([lead.verdict, *(name for name, happened in outcomes.items() if happened)])
+    return {name: seen[name] / cohorts for name in ("picked", "top", "named", *Verdict)}
 
 
 def compare_file(path: Path) -> Comparison:
@@ -72,31 +70,53 @@ def compare_file(path: Path) -> Comparison:
     return compare_everything(read.table, read.classes)
 
 
-def oulad_aucs(folder: Path, criterion: str) -> list[float]:
-    """Foretelling Fail or Withdrawn from the first two tutor-marked assignments, in each cohort."""
+def oulad_aucs(folder: Path) -> list[float]:
+    """Predicting Fail or Withdrawn from TMA1 and TMA2: learned in each cohort, and tested on the next."""
     results = read_plain_sheet((folder / "oulad_results.csv.gz").read_bytes())
-    aucs = []
-    for cohort in read_files([("oulad", (folder / "oulad_long.csv.gz").read_bytes())]).cohorts:
-        outcome = result_outcome(results_for(cohort, results, "final_result"), ["Fail", "Withdrawn"])
-        aucs.append(learn_warning(cohort, ["TMA1", "TMA2"], outcome, criterion=criterion).auc)
-    return aucs
+    cohorts = read_files([("oulad", (folder / "oulad_long.csv.gz").read_bytes())]).cohorts
+    outcomes = {
+        each.id: result_outcome(results_for(each, results, "final_result"), ["Fail", "Withdrawn"])
+        for each in cohorts
+    }
+    return [
+        learn_warning(past, ["TMA1", "TMA2"], lambda each: outcomes[each.id], [later]).accuracy.auc
+        for past, later in pairwise(sorted(cohorts, key=lambda each: each.title))
+        if past.course == later.course
+    ]
 
 
 def figures() -> Iterator[str]:
+    for students, years in ((30, 1), (90, 1), (30, 4), (300, 1)):
+        planted, equal, unrelated = (
+            verdicts(students, *loadings, cohorts=2000, years=years)
+            for loadings in ((USUAL_LOADING, TELLING_LOADING), (0.7, 0.7), (0, 0))
+        )
+        yield (
+            f"{students} students x {years}: "
+            f"planted one is MDDS's pick {planted['picked']:.1%}, top {planted['top']:.1%}, "
+            f"named alone {planted['named']:.1%}; "
+            f"all equal: alone {equal[Verdict.ALONE]:.1%}, level {equal[Verdict.LEVEL]:.1%}; "
+            f"unrelated: so called {unrelated[Verdict.UNRELATED]:.1%}"
+        )
     for students in (30, 90, 300):
-        pick, separator = share_found(students, cohorts=10_000)
-        yield f"{students} students: found by MDDS {pick:.1%}, by the best separator {separator:.1%}"
         for drop_out in (0, 0.3):
             clear, separated = false_alarms(students, drop_out, cohorts=2000)
-            yield f"  unrelated, {drop_out:.0%} dropping out: clear {clear:.1%}, separator {separated:.1%}"
-    counts = departments_findings(departments=50)
-    yield f"Worth a look in 50 sound departments: mean {np.mean(counts):.2f}, most {max(counts)}"
+            yield (
+                f"{students} unrelated, {drop_out:.0%} dropping out: clear {clear:.1%}, "
+                f"a leader {separated:.1%}"
+            )
+    for problems in (8, 0):
+        found, false = found_and_false(departments=50, planted=problems)
+        shares = "".join(f"{kind} {share:.0%} found; " for kind, share in found.items())
+        yield (
+            f"50 departments of 48 cohorts, {problems} problems in each: "
+            f"{shares}{false:.2f} false findings each"
+        )
     if not SHARED.exists():
         yield "The public data is not in ../shared, so its figures are left out."
         return
-    for criterion in CRITERIA:
-        auc = np.mean(oulad_aucs(SHARED / "grades", criterion))
-        yield f"OULAD early warning, {criterion}: mean AUC {auc:.3f}"
+    aucs = oulad_aucs(SHARED / "grades")
+    yield f"OULAD early warning, on {len(aucs)} later cohorts: mean AUC {np.mean(aucs):.3f}"
     for path in sorted((SHARED / "uci").glob("*.csv")):
         yield from _table_figures(path)
 

@@ -10,7 +10,7 @@ from dashboard.presentation.kit.phrases import WHY_NO_SCORE, joined
 from dashboard.presentation.kit.rounding import Style, as_mark
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
-from engine.findings.single_scores import Flagged
+from engine.findings.near_cuts import Flagged
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import Component
 from engine.model.student import CohortRow, CohortRows
@@ -31,8 +31,8 @@ def _score_columns(analysis: Analysis, rows: CohortRows) -> list[Column]:
 
 def clusters(grouping: Grouping) -> Listing:
     return Listing(
-        Column("Cluster", grouping.short_labels),
-        Column("Rule", grouping.labels) if grouping.is_numbered else None,
+        Column("Group", grouping.names),
+        Column("Rule", grouping.labels) if grouping.has_rules else None,
         Column("Students", grouping.clustering.sizes, Style.COUNT),
         Column("What they are like", grouping.descriptions),
     )
@@ -46,15 +46,15 @@ def members(grouping: Grouping, chosen: TableRows) -> Listing:
         grouping.clustering.membership,
     )
     chosen = TableRows(chosen[np.argsort(membership[chosen], kind="stable")])
-    rows, short_labels = analysis.cohort_rows(chosen), grouping.short_labels
+    rows = analysis.cohort_rows(chosen)
     with_sections = any(roster.sections) and not roster.is_anonymous
     return Listing(
         student_column(analysis.cohort, rows),
-        Column("Section or group", (roster.sections[row] for row in rows)) if with_sections else None,
-        Column("Cluster", (short_labels[each] for each in membership[chosen])),
+        Column("Section", (roster.sections[row] for row in rows)) if with_sections else None,
+        Column("Group", (grouping.names[each] for each in membership[chosen])),
         *_score_columns(analysis, rows),
         Column("Rule", (grouping.labels[each] for each in membership[chosen]))
-        if grouping.is_numbered
+        if grouping.has_rules
         else None,
     )
 
@@ -74,11 +74,11 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
         Column("Percent", cohort.scores[cells], Style.MARK),
         Column("Category", map(WHY_NO_SCORE.get, cohort.absences[cells].tolist(), categories)),
         Column(
-            "Cluster's mean",
+            "Their group's mean",
             clustering.profiles(analysis.scores)[clustering.membership[place]],
             Style.AVERAGE,
         ),
-        Column("Cohort's mean", known_mean(analysis.scores.values, axis=0), Style.AVERAGE),
+        Column("The class's mean", known_mean(analysis.scores.values, axis=0), Style.AVERAGE),
     )
 
 
@@ -114,10 +114,10 @@ def absences(analysis: Analysis) -> Listing:
     )
 
 
-def flagged_scores(analysis: Analysis, flagged: list[Flagged], reference: str) -> Listing:
+def under_a_cut(analysis: Analysis, flagged: list[Flagged]) -> Listing:
     return Listing(
         student_column(analysis.cohort, [each.row for each in flagged]),
         Column("Component", (analysis.table.names[each.component] for each in flagged)),
         Column("Score", (each.score for each in flagged), Style.MARK),
-        Column(reference, (each.reference for each in flagged), Style.AVERAGE),
+        Column("Cut", (each.reference for each in flagged), Style.MARK),
     )

@@ -1,6 +1,6 @@
 """Trees drawn from left to right, which leaves room for their conditions."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from dashboard.presentation.groups import group_sentences
@@ -12,7 +12,8 @@ from dashboard.presentation.kit.plotting import FAINT, Figure, figure, height_fo
 from dashboard.presentation.kit.rounding import as_share
 from dashboard.presentation.warning.warning_sentences import span
 from data.language.text import shorten
-from engine.warning.decision_tree import EarlyWarning, Node, Range
+from engine.warning.decision_tree import Node, Range
+from engine.warning.risk import is_high
 
 
 @dataclass
@@ -25,28 +26,34 @@ class _Branch:
     clusters: list[int] = field(default_factory=list)
     children: list["_Branch"] = field(default_factory=list)
     component: str = ""
+    is_marked: bool = False
 
     @property
     def leaves(self) -> int:
         return sum(child.leaves for child in self.children) or 1
 
     def label(self, length: int) -> str:
-        """It is the component's name that gives way, never the scores."""
+        """The condition, shortened. It is the component's name that gives way, never the scores."""
         room = max(length - len(self.condition) + len(self.component), 6)
         return self.condition.replace(self.component, shorten(self.component, room), 1)
 
 
-def cluster_tree(grouping: Grouping) -> Figure:
+def cluster_tree(grouping: Grouping, selected: Collection[int] = ()) -> Figure:
     rules, sizes, colours = grouping.clustering.rules, grouping.clustering.sizes, cluster_colours(grouping)
 
     def grow(condition: str, members: list[int], depth: int) -> _Branch:
-        branch = _Branch(condition, counted(int(sizes[members].sum()), "student"), clusters=members)
+        branch = _Branch(
+            condition,
+            counted(int(sizes[members].sum()), "student"),
+            clusters=members,
+            is_marked=set(members) <= set(selected),
+        )
         if len(members) == 1:
-            short = grouping.short_labels[members[0]]
+            short = grouping.names[members[0]]
             branch.colour = colours[members[0]]
             branch.detail = branch.detail if short == condition else f"{short}: {branch.detail}"
         elif not rules:
-            branch.children = [grow(grouping.labels[each], [each], 1) for each in members]
+            branch.children = [grow(grouping.names[each], [each], 1) for each in members]
         else:
             for met in dict.fromkeys(rules[each][depth] for each in members):
                 beyond = [each for each in members if rules[each][depth] == met]
@@ -59,16 +66,11 @@ def cluster_tree(grouping: Grouping) -> Figure:
     return _draw(grow("Everyone", list(range(len(sizes))), 0))
 
 
-def warning_tree(warning: EarlyWarning) -> Figure:
-    flagged = [leaf.node for leaf in warning.leaves if leaf.flagged]
-
+def warning_tree(tree: Node) -> Figure:
     def grow(condition: str, node: Node, ranges: dict[str, Range]) -> _Branch:
         detail = f"{as_share(node.risk)} of {node.students:,} struggled"
         if not node.branches:
-            is_flagged = any(node is each for each in flagged)
-            return _Branch(
-                condition, f"{detail}: flagged" if is_flagged else detail, CONTRAST if is_flagged else ACCENT
-            )
+            return _Branch(condition, detail, CONTRAST if is_high(node.risk, tree.risk) else ACCENT)
         children = [
             grow(span(side), child, {**ranges, node.component: side}) for side, child in node.sides(ranges)
         ]
@@ -76,7 +78,7 @@ def warning_tree(warning: EarlyWarning) -> Figure:
             condition, detail, children=[replace(each, component=node.component) for each in children]
         )
 
-    return _draw(grow("Everyone", warning.tree, {}))
+    return _draw(grow("Everyone", tree, {}))
 
 
 def _placed(branch: _Branch, depth: int, top: int) -> Iterator[tuple[_Branch, int, float]]:
@@ -110,8 +112,12 @@ def _draw(root: _Branch) -> Figure:
         "mode": "markers+text",
         "x": [depth for _, depth, _ in placed],
         "y": [row for _, _, row in placed],
-        "marker": {"size": 18, "color": [branch.colour for branch, _, _ in placed]},
-        "text": [f" <b>{literal(b.label(longest))}</b><br> {b.detail}" for b, _, _ in placed],
+        "marker": {
+            "size": 18,
+            "color": [branch.colour for branch, _, _ in placed],
+            "line": {"color": CONTRAST, "width": [4 if branch.is_marked else 0 for branch, _, _ in placed]},
+        },
+        "text": [f" <b>{literal(b.label(longest))}</b><br> {literal(b.detail)}" for b, _, _ in placed],
         "textposition": ["top right" if branch.children else "middle right" for branch, _, _ in placed],
         "textfont": {"size": 12 if deepest < 6 else 10},
         "hovertext": [literal(branch.condition) for branch, _, _ in placed],
