@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from data.layout.sheet_layout import Duplicates
+from data.layout.answers import Duplicates
 from engine.model.cohort import Cohort
 from engine.model.records import Record
 from engine.numeric.arrays import Flags
@@ -69,6 +69,22 @@ def join_records(
         updated,
         outdated,
     )
+
+
+def without_totals_of(cohort: Cohort, students: Flags) -> Cohort:
+    """The cohort with no total, grade or result for these students, who have marks that its file lacks."""
+    if not students.any():
+        return cohort
+    records = (
+        each
+        if each.kind.is_a_mark
+        else replace(
+            each,
+            values=tuple(None if goes else value for value, goes in zip(each.values, students, strict=True)),
+        )
+        for each in cohort.records
+    )
+    return replace(cohort, records=tuple(records))
 
 
 def _spread(record: Record, rows: Iterable[int], students: int) -> list[Any]:

@@ -1,0 +1,40 @@
+"""Rows that do not look like the students' rows. Evidence says what each is, or the user is asked."""
+
+import numpy as np
+
+from data.formats.grid import Grid
+from data.layout.likeness import MOST_ODD_ROWS, lacking_a_key, unlike_a_name
+from data.layout.row_judge import HEADING, RowJudge
+from data.layout.row_numbers import (
+    has_numbers,
+)
+from data.layout.sheet_layout import IDENTITY_ROLES, SheetColumn, columns_having
+from data.layout.sorted_rows import SortedRows
+
+
+def settle_odd_rows(
+    grid: Grid, rows: SortedRows, columns: list[SheetColumn], scores: list[int], header_row: int
+) -> None:
+    who = [column.index for column in columns_having(columns, *IDENTITY_ROLES)]
+    if len(rows.students) < 2:
+        return
+    lacking = lacking_a_key(grid, rows.students, columns)
+    odd = unlike_a_name(grid, rows.students, who, scores) if lacking is None else lacking
+    usual = rows.students[~odd]
+    if not len(usual):
+        return
+    scores = [each for each in scores if has_numbers(grid, usual, [each]).any()]
+    judge = RowJudge(
+        grid, rows, usual, who, scores, has_keys=lacking is not None, odd=rows.students[odd][:MOST_ODD_ROWS]
+    )
+    for row in range(max(header_row - 3, 0), header_row):
+        if row not in rows.skipped and (reason := judge.annotation(row)):
+            rows.skip([row], reason)
+    for row in rows.students[odd][:MOST_ODD_ROWS].tolist():
+        if reason := judge.reason_to_skip(row):
+            rows.skip([row], reason)
+            if reason == HEADING:
+                rows.subheadings[row] = judge.label(row)
+        elif judge.is_doubtful(row):
+            rows.doubtful.append(row)
+    rows.doubtful += rows.students[np.isin(rows.students, usual, invert=True)][MOST_ODD_ROWS:].tolist()
