@@ -20,12 +20,13 @@ from dashboard.command.inputs import (
     under_given_rules,
     with_progress,
 )
-from dashboard.department import backing_up, browsing, importing
+from dashboard.department import backing_up, browsing, choosing, importing
 from dashboard.department.backing_up import NotEmptyError
 from dashboard.department.desk import Desk
 from dashboard.department.importing import NeedsAgreementError
 from dashboard.department.remembering import Recollection
 from dashboard.department.uploads import add_uploads, read_upload
+from dashboard.presentation.findings.finding_sentences import entry_errors
 from dashboard.presentation.groups.grouping import usual_grouping
 from dashboard.presentation.keeping import saving_sentences
 from dashboard.presentation.kit.phrases import counted
@@ -108,6 +109,7 @@ def import_files(desk: Desk, options: Namespace) -> None:
         )
         raise InputError(f"{refusal} To agree, add --replace.{other_way}") from refusal
     _note_changes(changes)
+    note(entry_errors(cohorts, choosing.in_force(desk).settings))
     note([f"Saved in {desk.home.path}"])
 
 

@@ -26,7 +26,8 @@ _SPACES_AFTER_QUOTE = re.compile(r'" +$', re.MULTILINE)  # Harmless, but the str
 # Given any other code page to choose from, chardet takes the few accents of western names for its letters.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
-    *("cp1252", "mac-roman", "cp1254", "cp1251", "cp1253", "cp1256", "gb18030"),
+    *("cp1252", "mac-roman", "cp1254", "cp1251", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030"),
 )
 _SAMPLE_LINES = 100
 _LONGEST_LINE = 1 << 20

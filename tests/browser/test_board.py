@@ -104,3 +104,9 @@ def test_papers_print_on_few_pages_and_within_them(browser, mdds):
         assert page.evaluate("document.documentElement.scrollWidth") <= 672
     assert 10 <= len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) < 25
     page.close()
+
+
+def test_an_entry_error_is_told_at_upload(visit, dashboard):
+    visitor = visit(dashboard)
+    visitor.upload(programme_file("MA102"))
+    assert "has 7/100 in Exam" in visitor.page.get_by_role("alert").inner_text()

@@ -205,3 +205,8 @@ def test_students_across_courses():
         transcript_tables.in_all("2024", students)
         == "Of 3 students in 2024, 1 failed one course and 1 failed two or more."
     )
+
+
+def test_an_entry_error_is_told_on_import(mdds):
+    run = mdds("import", programme_file("CS203"), programme_file("CS103"))
+    assert re.findall("Check (.*?)\\. (.{10})", run.err) == [("CS203 Networks 2025-26", "Lab report")]

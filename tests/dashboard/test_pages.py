@@ -23,7 +23,7 @@ AWKWARD = {
     "no scores": make_cohort([[NAN, NAN]] * 3),
     "no overlap": make_cohort([[70, NAN], [NAN, 40], [20, NAN], [NAN, 90]], groups=["a", "b", "", "a"]),
     "names that the pages use": make_cohort(
-        RNG.uniform(0, 115, (40, 4)), names=["Student", "Cluster", "1", "Total (unofficial)"]
+        RNG.uniform(0, 160, (40, 4)), names=["Student", "Cluster", "1", "Total (unofficial)"]
     ),
 }
 TABS = {Page.COURSE: list(CourseTab), Page.STUDENTS: range(4), Page.WHAT_IF: range(2)}

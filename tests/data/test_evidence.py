@@ -269,7 +269,14 @@ def test_a_lone_accent_is_read_as_western(name, first):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "names"), [("cp1251", "Иванов Петрова Смирнов"), ("gb18030", "王伟 李娜 张敏")]
+    ("encoding", "names"),
+    [
+        ("cp1251", "Иванов Петрова Смирнов"),
+        ("gb18030", "王伟 李娜 张敏"),
+        ("cp1255", "דוד שרה משה"),
+        ("cp932", "佐藤さくら 鈴木ひろし 高橋花子"),
+        ("cp949", "김민준 이서연 박지훈"),
+    ],
 )
 def test_other_scripts_are_still_read(encoding, names):
     text = "ID,Name,Exam\n" + "".join(f"S{n},{name},70\n" for n, name in enumerate(names.split() * 5))

@@ -59,6 +59,11 @@ def distributions(each: Sequence[Statistics], names: Sequence[str], pass_mark: f
     )
 
 
+def _drawn(scores: Floats) -> Floats:
+    """The known scores. Extra credit has no limit, so the last bar takes all from 200%."""
+    return np.minimum(scores[~np.isnan(scores)], 200)
+
+
 def histogram(
     scores: Floats,
     binning: Binning,
@@ -68,7 +73,7 @@ def histogram(
     baseline: Binning | None = None,
 ) -> Figure:
     """The scores as bars, coloured by category. The baseline's cuts, if given, are drawn dashed."""
-    known = comparable(scores[~np.isnan(scores)], rounded=rounded)
+    known = comparable(_drawn(scores), rounded=rounded)
     width = 1 if baseline or len(known) > 500 else 2
     bins, codes = (known // width).astype(int), binning.codes(known)
     traces: list[Trace] = []
@@ -177,15 +182,13 @@ def grade_bars(found: Outcomes) -> Figure:
 
 def before_and_after(before: Floats, after: Floats, title: str, pass_mark: float | None = None) -> Figure:
     """Two distributions of the same students' percentages, in bars five points wide."""
-    edges = np.arange(
-        0, 5 * (max(np.nanmax(after, initial=0), np.nanmax(before, initial=0), 100) // 5 + 2), 5
-    )
+    edges = np.arange(0, 5 * (_drawn(np.append(before, after)).max(initial=100) // 5 + 2), 5)
     traces = [
         {
             "type": "bar",
             "name": name,
             "x": edges[:-1] + 2.5,
-            "y": np.histogram(comparable(scores[~np.isnan(scores)]), edges)[0],
+            "y": np.histogram(comparable(_drawn(scores)), edges)[0],
             "marker": {"color": colour},
             "hoverinfo": "y+name",
         }
