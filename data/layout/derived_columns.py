@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -19,10 +19,12 @@ from data.layout.platforms import HAND_KEPT, Platform
 from data.layout.row_numbers import numbers_in
 from data.layout.sampling import sample_of
 from data.layout.sheet_layout import Role, SheetColumn, columns_having, ignored
-from engine.numeric.arrays import Floats, Ints
+from engine.model.rules import Absent
+from engine.numeric.arrays import Floats, Ints, correlation
+from engine.results.group_marks import mark_group
 
 TOTAL = "a total"
-_MOST_COLUMNS, _LONGEST_FAMILY = 100, 15
+_MOST_COLUMNS, _LONGEST_FAMILY, _MOST_DROPS = 100, 15, 3
 _EXPLAINED = 0.85  # A total with resits, caps or dropped scores in it still follows its parts this closely.
 
 
@@ -119,14 +121,9 @@ class _Sheet:
         """The columns, now left out, that hold the lowest of some others or their best few."""
         found = []
         for column in filter(self._is_open, self.components):
-            for family in self._families(column):
-                marks = self._table(family)
-                maxima = np.array([each.maximum or 100 for each in family])
-                tables = (marks, marks / maxima) if np.ptp(maxima) else (marks,)
-                if any(is_chosen_from(self._values(column), table) for table in tables):
-                    self._leave_out(column, "the lowest or best of", family, is_total=False)
-                    found.append(self.columns[column.index])
-                    break
+            if family := self._chosen_from(column):
+                self._leave_out(column, "the lowest or best of", family, is_total=False)
+                found.append(self.columns[column.index])
         return found
 
     def _families(self, column: SheetColumn) -> Iterator[list[SheetColumn]]:
@@ -161,7 +158,7 @@ class _Sheet:
                 if self.components
                 else None
             )
-            if explained is None or explained >= _EXPLAINED or self._is_chosen(column):
+            if explained is None or explained >= _EXPLAINED or self._follows_the_best_few(column):
                 continue
             kept = replace(column, role=Role.SCORES, reason="", is_total=False)
             if not names_the_whole_total(column.name) or (
@@ -174,5 +171,31 @@ class _Sheet:
                     kept, doubt=doubt, could_be=(Role.SCORES, Role.TOTAL, Role.IGNORED)
                 )
 
-    def _is_chosen(self, column: SheetColumn) -> bool:
-        return any(is_chosen_from(self._values(column), self._table(each)) for each in self._families(column))
+    def _follows_the_best_few(self, total: SheetColumn) -> bool:
+        """Of any run of columns, with scores dropped as a course's rules would drop them."""
+        before = [each for each in self.components if each.index < total.index][-_LONGEST_FAMILY:]
+        maxima = np.array([each.maximum or 100 for each in before])
+        scores = 100 * np.nan_to_num(self._table(before)) / maxima
+        marks = (
+            mark_group(
+                scores[:, run],
+                np.zeros_like(scores[:, run], dtype=np.uint8),
+                maxima[run],
+                drops=drops,
+                absent=Absent.ZERO,
+            ).marks
+            for run in (slice(start, end + 1) for start, end in combinations(range(len(before)), 2))
+            for drops in range(1, min(run.stop - run.start, _MOST_DROPS + 1))
+        )
+        return bool(self._chosen_from(total)) or any(
+            correlation(self._values(total), each) ** 2 >= _EXPLAINED for each in marks
+        )
+
+    def _chosen_from(self, column: SheetColumn) -> list[SheetColumn]:
+        """The columns of which it is the lowest or the best few, in points or in percent; or none."""
+        for family in self._families(column):
+            marks, maxima = self._table(family), np.array([each.maximum or 100 for each in family])
+            tables = (marks, marks / maxima) if np.ptp(maxima) else (marks,)
+            if any(is_chosen_from(self._values(column), table) for table in tables):
+                return family
+        return []

@@ -55,7 +55,7 @@ def test_a_messy_file_is_corrected_saved_and_there_after_a_restart(visit, comman
         visitor.click("Save")
     with serving(*command) as address:
         visitor = visit(address)
-        assert visitor.page.locator(".mdds-grid button").get_attribute("title") == "Open Rivers 2024-25"
+        assert visitor.page.locator(".mdds-rows button").get_attribute("title") == "Open Rivers 2024-25"
         assert "synthetic" not in visitor.text
     (cohort,) = saved(desk)
     assert scores_of(cohort) == {"0071": [85, 68], "0072": [45, 41], "0073": [100, 95]}
@@ -99,7 +99,8 @@ def test_marks_out_of_twenty_among_other_columns(visit, dashboard):
     visitor.type("Where no maximum is stated, marked out of", "20")
     assert "Row 1\t25\t30\t30" in visitor.text  # 5, 6 and 6 in the file.
     visitor.click("Analyse without saving")
-    assert "395 students and 3 components were used" in visitor.text
+    visitor.tab("What dominates")
+    assert "395 students and 3 components took part" in visitor.text
 
 
 def test_several_files_at_once_and_the_template(visit, dashboard, write):
@@ -111,7 +112,7 @@ def test_several_files_at_once_and_the_template(visit, dashboard, write):
     )
     assert "Read as a Canvas export" in visitor.text  # It has no year, and so is open.
     visitor.click("Analyse without saving")
-    assert visitor.page.locator(".mdds-grid button").count() == 3
+    assert visitor.page.locator(".mdds-rows button").count() == 3
 
 
 def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_is_marked(
@@ -126,12 +127,13 @@ def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_
     visitor.field("Which course?").press("Tab")
     visitor.settle()
     visitor.click("Analyse without saving")
+    visitor.tab("MDDS picks, year by year")
     assert visitor.page.get_by_title("Open Biology").count() == 2
     visitor.click(visitor.page.get_by_title("Open Biology 2024-25"))
     visitor.go_to("Students")
     visitor.tab("Early warning")
     assert visitor.page.get_by_test_id("stMultiSelect").inner_text().split()[4:] == ["Quiz", "Essay"]
-    assert "Learned from 30 students of Biology 2023-24" in visitor.text
+    assert "Learned from Quiz and Essay, for 30 students of Biology 2023-24" in visitor.text
 
 
 def test_a_programme_is_a_line_for_each_cohort_and_one_save(visit, command, desk):

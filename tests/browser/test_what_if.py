@@ -7,7 +7,7 @@ from tests.browser.gradebooks import analyse_upload, rows_of
 
 # By default, each of Test's three categories lies inside one of Lab's two. A cut at 67 parts Lab's 63 from
 # its 70 and joins Test's 63 to its 50, and then it is the other way round.
-MARKS = "ID,Lab,Test\n" + "".join(
+MARKS = "ID,Lab /100,Test /100\n" + "".join(
     f"S{n}{k},{lab},{test}\n"
     for n, (lab, test) in enumerate([(63, 50), (70, 63), (90, 90)])
     for k in range(6)

@@ -14,9 +14,11 @@ from dashboard.presentation.findings import evidence
 from dashboard.presentation.findings.finding_sentences import finding
 from dashboard.presentation.findings.notes import topic_of
 from dashboard.presentation.results import transcript_tables
-from engine.findings.agenda import findings_in
+from data.sample import sample_cohorts
+from engine.findings.agenda import Finding, findings_in
 from engine.findings.inspection import Inspection
 from engine.findings.outlier import suspect_scores
+from engine.findings.shift import levels_of
 from engine.model.errors import InputError
 from engine.model.settings import Settings
 from engine.model.student import Roster
@@ -210,3 +212,14 @@ def test_students_across_courses():
 def test_an_entry_error_is_told_on_import(mdds):
     run = mdds("import", programme_file("CS203"), programme_file("CS103"))
     assert re.findall("Check (.*?)\\. (.{10})", run.err) == [("CS203 Networks 2025-26", "Lab report")]
+
+
+def test_every_finding_of_the_sample_and_the_programme_has_its_words_and_evidence():
+    programme = [each for path in FILES for each in read_path(path).cohorts]
+    for cohorts in (list(sample_cohorts()), programme):
+        items = [each for each in findings_in(cohorts, Settings()) if isinstance(each, Finding)]
+        assert len(set(map(topic_of, items))) == len(items) > 4
+        for item in items:
+            assert item.observation.component in finding(item)
+            assert len(evidence.table(item, [levels_of(item.seen)])) > 0
+            assert all(figure.data for figure in evidence.figures(item))

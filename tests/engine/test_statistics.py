@@ -47,8 +47,8 @@ def test_sections_are_one_whatever_their_case_and_sort_by_number():
 @pytest.mark.parametrize("missing", Missing)
 def test_years_and_results_give_the_same_means(missing):
     (cohort,), settings = read_path(FIXTURES / "algebra.csv").cohorts, Settings(missing=missing)
-    by_year = pytest.approx(list(summary_of(analyse(cohort, settings)).means.values()))
-    assert [each.mean for each in summarise(mark_sheet(cohort, 50), settings)[:-1]] == by_year
+    by_year = list(summary_of(analyse(cohort, settings)).means.values())
+    assert [each.mean for each in summarise(mark_sheet(cohort, 50), settings)[:-1]] == pytest.approx(by_year)
     quiz = [
         row["Quiz /20"]
         for row in csv.DictReader((FIXTURES / "algebra.csv").read_text("utf-8").splitlines())

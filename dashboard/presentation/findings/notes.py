@@ -14,7 +14,8 @@ def topic_of(item: Item) -> str:
     if not isinstance(item, Finding):
         return f"{year_key(item.year)} {item.kind} {len(item.students)}"
     cohort, found = item.seen.cohort, item.observation
-    component = cohort.components[item.seen.column_of(found.component)].id if found.component else ""
+    # A weight is that of a group of the rules, which may be no one component.
+    component = next((each.id for each in cohort.components if each.name == found.component), found.component)
     which = {
         FindingKind.MARKER: found.detail,
         FindingKind.OUTLIER: found.observed,
