@@ -99,7 +99,8 @@ def large_workbook() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         book.save(path := Path(folder, "synthetic.xlsx"))
         ours = min(
-            _run(*MDDS, "import", path, "--year", "2024", "--workspace", f"{folder}/{n}")[0] for n in range(3)
+            _run(*MDDS, "import", path, "--year=2024", "--max=100", "--workspace", f"{folder}/{n}")[0]
+            for n in range(3)
         )
         ratio = ours / _pandas_reads(path, "read_excel(sys.argv[1], engine='calamine')")
         yield f"Importing 50,000 x 30: {ratio:.1f} times reading it with pandas and calamine"

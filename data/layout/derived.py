@@ -19,7 +19,7 @@ def multiple_of(target: Floats, source: Floats) -> float | None:
     if 2 * both.sum() <= (~np.isnan(target)).sum():
         return None
     target, source = target[both], source[both]
-    if not source.any() or np.abs(source).max() > 1e6 or np.abs(target).max() > 1e6:
+    if not 1e-9 < np.abs(source).max(initial=0) <= 1e6 or np.abs(target).max() > 1e6:
         return None
     factor = float(target @ source / (source @ source))
     error = np.abs(factor * source - target).max()
