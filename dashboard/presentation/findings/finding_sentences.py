@@ -194,7 +194,7 @@ def _outliers(item: Finding, with_students: bool) -> Told:
     first, *others = suspect_scores(item.seen)
     cohort = item.seen.cohort
     maximum = cohort.components[item.seen.column_of(first.component)].maximum
-    who = cohort.students.labels[first.row] if with_students else "One student"
+    who = _as_a_name(cohort.students.labels[first.row]) if with_students else "One student"
     more = (
         f"{counted(len(others), 'other score')} {agreeing(len(others), 'need')} a look too." if others else ""
     )
@@ -212,15 +212,17 @@ def _outliers(item: Finding, with_students: bool) -> Told:
 
 
 def _several_fails(item: SeveralFails, with_students: bool) -> str:
-    worst = item.students[0]
-    who = worst.label if with_students else "One"
+    worst, cause = item.students[0], "Something outside any one course may be wrong."
     sudden = ", having passed everything the year before" if worst.key in item.sudden else ""
-    most = f"{who} failed {len(worst.fails)}{sudden}." if with_students or len(item.students) > 1 else ""
-    return sentences(
-        (
-            f"{counted(len(item.students), 'student')} failed two or more courses, "
-            f"with {item.results:,} fails in all."
-        ),
-        most,
-        "Something outside any one course may be wrong.",
+    who = _as_a_name(worst.label) if with_students else "One student"
+    if len(item.students) == 1:
+        return f"{who} failed {len(worst.fails)} courses{sudden}. {cause}"
+    return (
+        f"{len(item.students):,} students failed two or more courses, with {item.results:,} fails in all. "
+        f"{who} failed {len(worst.fails)}{sudden}. {cause}"
     )
+
+
+def _as_a_name(label: str) -> str:
+    """A bare number would read as a count."""
+    return f"Student {label}" if label.isdecimal() else label
