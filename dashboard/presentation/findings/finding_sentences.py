@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dashboard.presentation.kit.phrases import agreeing, counted, is_or_are, joined, sentences
-from dashboard.presentation.kit.rounding import as_count, as_figure, as_mark, as_share
+from dashboard.presentation.kit.rounding import as_count, as_figure, as_given, as_mark, as_share
 from engine.findings.absences import LEFT
 from engine.findings.agenda import ENTRY_ERRORS, Finding, Item, findings_in
 from engine.findings.observation import FindingKind
@@ -204,7 +204,7 @@ def _outliers(item: Finding, with_students: bool) -> Told:
         else f"It may be a slip for {as_mark(first.meant * maximum / 100)}."
     )
     return Told(
-        f"{who} has {as_mark(first.score * maximum / 100)}/{as_mark(maximum)} in {first.component}, "
+        f"{who} has {as_given(first.score, maximum)} in {first.component}, "
         f"where their other work suggests about {as_count(first.expected * maximum / 100)}.",
         sentences(cause, more),
         "Putting them right" if others else "Putting it right",

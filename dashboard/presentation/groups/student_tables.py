@@ -7,12 +7,11 @@ import numpy as np
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import WHY_NO_SCORE, joined
-from dashboard.presentation.kit.rounding import Style, as_mark
+from dashboard.presentation.kit.rounding import Style, as_given
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
 from engine.findings.near_cuts import Flagged
 from engine.model.cohort import Absence, Cohort
-from engine.model.component import Component
 from engine.model.student import CohortRow, CohortRows
 from engine.numeric.arrays import known_mean
 
@@ -70,7 +69,10 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
     categories = (table.labels[n][code] for n, code in enumerate(table.codes[place]))
     return Listing(
         Column("Component", table.names),
-        Column("Mark", map(_as_given, cohort.scores[cells], (cohort.components[each] for each in cells[1]))),
+        Column(
+            "Mark",
+            map(as_given, cohort.scores[cells], (cohort.components[each].maximum for each in cells[1])),
+        ),
         Column("Percent", cohort.scores[cells], Style.MARK),
         Column("Category", map(WHY_NO_SCORE.get, cohort.absences[cells].tolist(), categories)),
         Column(
@@ -79,14 +81,6 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
             Style.AVERAGE,
         ),
         Column("The class's mean", known_mean(analysis.scores.values, axis=0), Style.AVERAGE),
-    )
-
-
-def _as_given(score: float, component: Component) -> str | None:
-    return (
-        None
-        if np.isnan(score)
-        else f"{as_mark(score * component.maximum / 100)}/{as_mark(component.maximum)}"
     )
 
 

@@ -70,3 +70,8 @@ as_figure = partial(shown, style=Style.FIGURE)
 as_degree = partial(shown, style=Style.DEGREE)
 as_p_value = partial(shown, style=Style.P_VALUE)
 as_share = partial(shown, style=Style.SHARE)
+
+
+def as_given(score: float, maximum: float) -> str:
+    """A percentage as the mark that it was given as, such as "13/20"."""
+    return UNDEFINED if math.isnan(score) else f"{as_mark(score * maximum / 100)}/{as_mark(maximum)}"

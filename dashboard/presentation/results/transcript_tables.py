@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import NO_YEAR, counted, joined
-from dashboard.presentation.kit.rounding import Style, as_mark
+from dashboard.presentation.kit.rounding import Style, as_given, as_mark
 from dashboard.presentation.results.reasons import reasons
 from dashboard.presentation.results.result_sentences import RESULT_LABELS
 from engine.model.identity import CohortId
@@ -74,11 +72,6 @@ def history(student: Transcript, groups: Mapping[CohortId, str]) -> Listing:
 
 
 def _marks(enrolment: Enrolment) -> str:
-    cohort, row = enrolment.sheet.cohort, enrolment.row
-    return "; ".join(
-        (
-            f"{part.name} "
-            f"{'–' if np.isnan(score) else f'{as_mark(score * part.maximum / 100)}/{as_mark(part.maximum)}'}"
-        )
-        for part, score in zip(cohort.components, cohort.scores[row].tolist(), strict=True)
-    )
+    cohort = enrolment.sheet.cohort
+    marks = zip(cohort.components, cohort.scores[enrolment.row].tolist(), strict=True)
+    return "; ".join(f"{part.name} {as_given(score, part.maximum)}" for part, score in marks)

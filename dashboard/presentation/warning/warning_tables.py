@@ -6,7 +6,7 @@ import numpy as np
 
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import WHY_NO_SCORE
-from dashboard.presentation.kit.rounding import Style, as_mark
+from dashboard.presentation.kit.rounding import Style, as_given
 from dashboard.presentation.warning.warning_sentences import reason
 from engine.model.student import CohortRow
 from engine.warning.risk import Accuracy, Risks
@@ -53,7 +53,7 @@ def _marks(found: Risks, row: CohortRow) -> str:
         column = cohort.component_names.index(name)
         score, maximum = cohort.scores[row, column], cohort.components[column].maximum
         if not np.isnan(score):
-            return f"{as_mark(score * maximum / 100)}/{as_mark(maximum)}"
+            return as_given(score, maximum)
         is_missed = found.work.missed[row, found.work.names.index(name)]
         return (
             "none" if is_missed else WHY_NO_SCORE.get(int(cohort.absences[row, column]), "not marked").lower()
