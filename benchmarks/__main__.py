@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks import clusterers, commands, pages, quality, reading, speed
+from benchmarks import clusterers, commands, pages, quality, reading, rule_finding, speed
 from benchmarks.server import crowd
 
 BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
@@ -15,6 +15,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "largest": commands.largest_cohort,
     "xlsx": commands.large_workbook,
     "rules": speed.finding_rules,
+    "weights": rule_finding.figures,
     "launch": pages.launching,
     "what-if": pages.moving_a_cut,
     "workspace": pages.large_workspace,

@@ -10,6 +10,7 @@ from engine.findings.agenda import Finding, findings_in
 from engine.findings.observation import FindingKind
 from engine.model.cohort import Cohort
 from engine.model.settings import Settings
+from engine.results.grading import mark_sheets
 
 PLANTED_KINDS = (FindingKind.MARKER, FindingKind.SHIFT, FindingKind.SLIP, FindingKind.UNRELATED)
 _COURSES, _YEARS, _SECTIONS, _EFFECT, _LOADING = 12, 4, 4, 12, 0.7
@@ -66,7 +67,7 @@ def found_and_false(*, departments: int, planted: int) -> tuple[dict[FindingKind
     rng, hits, false = np.random.default_rng(planted), {kind: list[bool]() for kind in PLANTED_KINDS}, 0
     for _ in range(departments):
         cohorts, problems = department(rng, planted=planted)
-        items = findings_in(cohorts, Settings())
+        items = findings_in(mark_sheets(cohorts), Settings())
         found = {
             Problem(each.kind, each.seen.cohort.title, each.observation.component)
             for each in items

@@ -26,6 +26,7 @@ from engine.domination.lead import Verdict, lead_of
 from engine.domination.separation import across_years
 from engine.groups.comparison import Comparison, compare_everything
 from engine.model.settings import Settings
+from engine.results.grading import mark_sheets
 from engine.warning.outcomes import result_outcome
 from engine.warning.risk import learn_warning
 
@@ -79,9 +80,9 @@ def oulad_aucs(folder: Path) -> list[float]:
         for each in cohorts
     }
     return [
-        learn_warning(past, ["TMA1", "TMA2"], lambda each: outcomes[each.id], [later]).accuracy.auc
-        for past, later in pairwise(sorted(cohorts, key=lambda each: each.title))
-        if past.course == later.course
+        learn_warning(past, ["TMA1", "TMA2"], lambda each: outcomes[each.cohort.id], [later]).accuracy.auc
+        for past, later in pairwise(mark_sheets(sorted(cohorts, key=lambda each: each.title)))
+        if past.cohort.course == later.cohort.course
     ]
 
 

@@ -11,7 +11,6 @@ import pandas as pd
 
 from benchmarks.simulation import as_cohort, one_telling_component, simulate_scores
 from dashboard.presentation.results import rule_sentences
-from engine.domination.analysis import analyse
 from engine.domination.softsets import SoftSets
 from engine.findings.summary import summary_of
 from engine.model.binning import Binning
@@ -19,7 +18,8 @@ from engine.model.component import Component
 from engine.model.records import Record, RecordKind
 from engine.model.settings import Settings
 from engine.numeric.arrays import Ints
-from engine.results.find_rules import find_rules
+from engine.results.grading import mark_sheets
+from engine.results.offer import offer_for
 
 
 def _with_pandas(codes: Ints) -> Ints:
@@ -72,13 +72,10 @@ def finding_rules() -> Iterator[str]:
         components=tuple(map(Component, names)),
         records=(Record.of_numbers(RecordKind.TOTAL, totals),),
     )
-    found = find_rules(cohort, 50)
-    # Each time on a copy, since what is found in a cohort is remembered.
-    seconds = min(timeit.repeat(lambda: find_rules(replace(cohort), 50), number=1, repeat=3))
-    analysing = min(
-        timeit.repeat(
-            lambda: summary_of(analyse(replace(cohort, records=()), Settings())), number=1, repeat=3
-        )
-    )
-    yield rule_sentences.offer(found) if found else rule_sentences.NONE_FOUND
+    (sheet,) = mark_sheets([cohort])
+    seconds = min(timeit.repeat(lambda: mark_sheets([cohort]), number=1, repeat=3))
+    (plain,) = mark_sheets([replace(cohort, records=())])
+    analysing = min(timeit.repeat(lambda: summary_of(plain, Settings()), number=1, repeat=3))
+    offer = offer_for(sheet)
+    yield rule_sentences.offer_in_a_line(sheet, offer) if offer else "No rules were found."
     yield f"Finding rules, 500 x 40: {seconds / analysing:.1f} times analysing the cohort ({seconds:.2f} s)"

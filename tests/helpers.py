@@ -13,10 +13,15 @@ from data.layout.answers import Answers
 from data.sample.thesis import sample_cohorts
 from engine.domination.analysis import analyse
 from engine.domination.table import Table
+from engine.findings.agenda import findings_in
+from engine.findings.summary import summary_of
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import Component
+from engine.model.decisions import ScaleDecision
 from engine.model.settings import Settings
 from engine.model.student import Roster
+from engine.results.effect import effect_of
+from engine.results.grading import mark_sheets
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -105,3 +110,20 @@ def marks(text, course="Maths", year="2023/24"):
 def programme_file(code, folder="files"):
     """The latest of the synthetic programme's files for a course."""
     return max((PROGRAMME / folder).glob(f"*{code}*"))
+
+
+def sheet_of(cohort, pass_mark=50):
+    """The cohort's results alone, in a department with this pass mark."""
+    return mark_sheets([cohort], pass_mark)[0]
+
+
+def summary(analysis, pass_mark=50):
+    return summary_of(sheet_of(analysis.cohort, pass_mark), analysis.settings)
+
+
+def findings(cohorts, year=None):
+    return findings_in(mark_sheets(cohorts, 50), Settings(), year)
+
+
+def scaled(sheet, component, **how):
+    return effect_of(sheet, [ScaleDecision(component=component, **how)])

@@ -7,8 +7,10 @@ from dashboard.presentation.groups.grouping import Grouping, usual_grouping
 from engine.domination.analysis import analyse
 from engine.domination.lead import Lead, lead_of
 from engine.domination.separation import Separation, across_years
-from engine.model.cohort import Cohort, CohortKey, by_course
+from engine.model.cohort import CohortKey, by_course
 from engine.model.settings import Settings
+from engine.results.achieved_weight import Heavy, achieved_weights
+from engine.results.mark_sheet import MarkSheet
 
 
 class Analysed(NamedTuple):
@@ -22,10 +24,15 @@ class Analysed(NamedTuple):
 
 
 def analysed(
-    cohort: Cohort, settings: Settings, groups: int | None, write: Callable[[Grouping], str]
+    sheet: MarkSheet,
+    settings: Settings,
+    groups: int | None,
+    write: Callable[[Grouping, Sequence[Heavy]], str],
 ) -> Analysed:
+    cohort = sheet.cohort
     analysis = analyse(cohort, settings)
-    text = write(usual_grouping(analysis, groups))
+    weights = achieved_weights(sheet)
+    text = write(usual_grouping(analysis, groups), weights.heaviest if weights else ())
     return Analysed(cohort.key, cohort.course, cohort.year, analysis.separation, text)
 
 

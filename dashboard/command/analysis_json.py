@@ -11,7 +11,7 @@ from dashboard.command.json_numbers import by_name
 from dashboard.presentation.domination import headlines
 from dashboard.presentation.groups.grouping import Grouping
 from engine.domination.lead import Lead
-from engine.results.achieved_weight import heaviest_of
+from engine.results.achieved_weight import Heavy
 
 
 def analyses(cohorts: Sequence[Analysed], *, synthetic: bool) -> str:
@@ -35,7 +35,7 @@ def _lead(lead: Lead) -> dict[str, Any]:
     return {"verdict": lead.verdict, "leaders": lead.leaders}
 
 
-def analysis_of(grouping: Grouping) -> str:
+def analysis_of(grouping: Grouping, heaviest: Sequence[Heavy]) -> str:
     analysis = grouping.analysis
     cohort, names, pick, part = (
         analysis.cohort,
@@ -48,7 +48,7 @@ def analysis_of(grouping: Grouping) -> str:
         "course": cohort.course,
         "year": cohort.year,
         "students": len(analysis.table),
-        "headline": headlines.headline(analysis, heaviest_of(cohort)),
+        "headline": headlines.headline(analysis, heaviest),
         "components": names,
         "domination": analysis.domination.tolist(),
         "set_aside": [names[each] for each in analysis.set_aside],

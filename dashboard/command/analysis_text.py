@@ -10,7 +10,7 @@ from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.listing import Listing
 from dashboard.presentation.what_if.scenario_sentences import describe_settings
 from engine.model.settings import Settings
-from engine.results.achieved_weight import heaviest_of
+from engine.results.achieved_weight import Heavy
 
 
 def analyses(cohorts: Sequence[Analysed], settings: Settings) -> str:
@@ -23,15 +23,15 @@ def analyses(cohorts: Sequence[Analysed], settings: Settings) -> str:
     return "\n\n".join(filter(None, [opening, *(each.text for each in cohorts), *courses]))
 
 
-def analysis_of(grouping: Grouping) -> str:
-    return laid_out(_analysis(grouping))
+def analysis_of(grouping: Grouping, heaviest: Sequence[Heavy]) -> str:
+    return laid_out(_analysis(grouping, heaviest))
 
 
-def _analysis(grouping: Grouping) -> list[str | Listing]:
+def _analysis(grouping: Grouping, heaviest: Sequence[Heavy]) -> list[str | Listing]:
     analysis = grouping.analysis
     opening: list[str | Listing] = [
         f"== {analysis.cohort.title} ==",
-        headlines.headline(analysis, heaviest_of(analysis.cohort)),
+        headlines.headline(analysis, heaviest),
         " ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)),
     ]
     if headlines.why_no_result(analysis):

@@ -9,7 +9,7 @@ from dashboard.command.selection import (
     chosen_cohorts,
     chosen_settings,
 )
-from dashboard.command.shared_work import on_cohorts
+from dashboard.command.shared_work import on_mark_sheets
 from dashboard.department.desk import Desk
 
 
@@ -17,9 +17,8 @@ def analyze(desk: Desk, options: Namespace) -> None:
     settings, is_json = chosen_settings(desk, options), options.format == "json"
     write = analysis_json.analysis_of if is_json else analysis_text.analysis_of
     analyse = partial(analysed, settings=settings, groups=options.clusters, write=write)
-    work = on_cohorts(options.workers, analyse, "Analysing")
-    chosen = chosen_cohorts(desk, options, work.offer)
-    cohorts = work.results(chosen.cohorts)
+    chosen = chosen_cohorts(desk, options)
+    cohorts = on_mark_sheets(options.workers, chosen, analyse, "Analysing")
     if is_json:
         print(analysis_json.analyses(cohorts, synthetic=chosen.is_sample))
     else:

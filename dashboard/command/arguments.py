@@ -24,33 +24,38 @@ COMMANDS: dict[str, tuple[str, str, tuple[Options, ...]]] = {
     "analyze": (
         "print which component dominates",
         "analyze_command:analyze",
-        (flags.reading, flags.settings, flags.pass_mark, flags.rules_file, flags.output_format),
+        (flags.reading, flags.settings, flags.results, flags.output_format),
     ),
     "grades": (
         "print each student's total, grade and result",
         "result_commands:grades",
-        (flags.reading, flags.pass_mark, flags.rules_file),
+        (flags.reading, flags.results),
+    ),
+    "final": (
+        "print the final marks for the registry",
+        "result_commands:final",
+        (flags.reading, flags.results, flags.final),
     ),
     "rules": (
         "print the rules that give a file's totals, as TOML",
         "result_commands:rules",
-        (flags.reading, flags.pass_mark),
+        (flags.reading, flags.results),
     ),
     "check": (
         "print what needs attention, the most important first",
         "check_command:check",
-        (flags.reading, flags.pass_mark, flags.rules_file, flags.output_format),
+        (flags.reading, flags.results, flags.output_format),
     ),
     "warn": (
         "print each student's risk of struggling",
         "warn_command:warn",
-        (flags.reading, flags.pass_mark, flags.warning),
+        (flags.reading, flags.results, flags.warning),
     ),
     "convert": ("print what was read, as long CSV", "workspace_commands:convert", (flags.reading_files,)),
     "import": (
-        "save files into the workspace",
-        "workspace_commands:import_files",
-        (flags.reading_files, flags.rules_file, flags.importing),
+        "save files, rules or decisions into the workspace",
+        "import_command:import_files",
+        (flags.reading, flags.results, flags.importing),
     ),
     "export": ("print the workspace, as long CSV", "workspace_commands:export", ()),
     "backup": (
@@ -66,7 +71,7 @@ COMMANDS: dict[str, tuple[str, str, tuple[Options, ...]]] = {
     "report": (
         "write an HTML or Excel report",
         "report_command:report",
-        (flags.reading, flags.settings, flags.pass_mark, flags.rules_file, flags.reporting),
+        (flags.reading, flags.settings, flags.results, flags.reporting),
     ),
     "compare": (
         "compare the methods on any categorical table",
@@ -74,7 +79,7 @@ COMMANDS: dict[str, tuple[str, str, tuple[Options, ...]]] = {
         (flags.comparing, flags.output_format),
     ),
 }
-_PRINT_CSV = ("grades", "warn", "convert", "export")
+_PRINT_CSV = ("grades", "final", "warn", "convert", "export")
 
 
 def parse_arguments(arguments: Sequence[str]) -> Namespace:
@@ -99,7 +104,16 @@ def parse_arguments(arguments: Sequence[str]) -> Namespace:
     if name in _PRINT_CSV:
         csv_output.add_option(parser)
         options.run = csv_output.to_file_or_terminal(options.run)
-    parser.set_defaults(rules=None, pass_mark=None, binning=None, cuts=None, missing=None, afresh=False)
+    parser.set_defaults(
+        rules=None,
+        pass_mark=None,
+        decisions=None,
+        stage=None,
+        binning=None,
+        cuts=None,
+        missing=None,
+        afresh=False,
+    )
     options = parser.parse_intermixed_args(rest, options)
     options.desk = Desk.of_owner(options.workspace)
     return options

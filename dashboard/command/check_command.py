@@ -11,16 +11,21 @@ from dashboard.command.selection import (
     chosen_settings,
     with_other_years,
 )
-from dashboard.command.shared_work import SharedWork, on_cohorts
+from dashboard.command.shared_work import SharedWork, on_mark_sheets
 from dashboard.department.desk import Desk
 from dashboard.presentation.findings.finding_sentences import NOTHING_STANDS_OUT, finding, where
 from dashboard.presentation.findings.mistakes import students_concerned
-from dashboard.presentation.findings.notes import signed, topic_of
+from dashboard.presentation.findings.notes import signed
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import sentences
 from data import progress
 from engine.findings.agenda import Finding, Item, importance, items_that_stand
-from engine.findings.observing import observe_cohort
+from engine.findings.observing import Observed, observe_sheet
+from engine.findings.topics import topic_of
+from engine.model.settings import Settings
+from engine.results.course_context import CourseContext
+from engine.results.grading import mark_sheet
+from engine.results.mark_sheet import MarkSheet
 
 
 class _Told(NamedTuple):
@@ -33,12 +38,18 @@ class _Told(NamedTuple):
 
 
 def check(desk: Desk, options: Namespace) -> None:
-    settings, workers = chosen_settings(desk, options), options.workers
-    checking = on_cohorts(workers, partial(observe_cohort, settings=settings), "Checking")
-    (chosen, year), notes = with_other_years(desk, options, checking.offer), chosen_notes(desk, options)
-    observed, by_key = checking.results(chosen.cohorts), {each.key: each for each in chosen.cohorts}
+    workers = options.workers
+    observe = partial(_observed, settings=chosen_settings(desk, options))
+    chosen, year = with_other_years(desk, options)
+    notes = chosen_notes(desk, options)
+    checked = on_mark_sheets(workers, chosen, observe, "Checking")
+    inputs = {
+        cohort.key: (cohort, context) for cohort, (_, context) in zip(chosen.cohorts, checked, strict=True)
+    }
     with progress.stage("Comparing the years"):
-        items = items_that_stand(observed, by_key.__getitem__, settings.pass_mark, year)
+        items = items_that_stand(
+            (observed for observed, _ in checked), lambda key: mark_sheet(*inputs[key]), year
+        )
     told = SharedWork(workers, _told, "Weighing the findings", _scores_in).results(items)
     told.sort(key=lambda each: (each.topic not in notes, each.importance), reverse=True)
     rows: list[dict[str, Any]] = [
@@ -59,6 +70,11 @@ def check(desk: Desk, options: Namespace) -> None:
         )
         print(terminal.plain_table(listing) if items else NOTHING_STANDS_OUT)
     chosen.fail_if_damaged()
+
+
+def _observed(sheet: MarkSheet, settings: Settings) -> tuple[Observed, CourseContext]:
+    """With the context, from which the sheet is quickly made again, and which is far smaller."""
+    return observe_sheet(sheet, settings), sheet.context
 
 
 def _scores_in(item: Item) -> int:

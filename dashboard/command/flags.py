@@ -16,10 +16,12 @@ from dashboard.command.option_values import (
     as_scale,
 )
 from dashboard.reports.audience import Contents, Paper
+from data.joining.spending import NewMarks
 from data.layout.answers import Duplicates, OutOfRange, SharedId
 from data.layout.sheet_layout import RowRole
+from engine.model.decisions import Stage
 from engine.model.settings import Missing
-from engine.results.mark_sheet import USUAL_MARGIN
+from engine.results.borderlines import USUAL_MARGIN
 
 
 def reading(parser: ArgumentParser, files: str = "*") -> None:
@@ -67,17 +69,21 @@ def settings(parser: ArgumentParser) -> None:
     add("--clusters", type=int, metavar="K", help="split the students into K groups, by rules")
 
 
-def pass_mark(parser: ArgumentParser) -> None:
+def results(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("results")
+    add = group.add_argument
+    add("--pass-mark", type=as_number, metavar="N", help="the course's, in the place of any in its rules")
+    add("--rules", type=Path, metavar="FILE", help="the course's rules, as TOML")
+    add("--decisions", type=Path, metavar="FILE", help="a board's decisions, as TOML")
+    stage = partial(group.add_mutually_exclusive_group().add_argument, dest="stage", action="store_const")
+    stage("--finished", const=Stage.FINISHED, help="all the work is marked")
+    stage("--in-progress", const=Stage.IN_PROGRESS, help="each course's latest year has work to come")
+
+
+def final(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--pass-mark",
-        type=as_number,
-        metavar="N",
-        help="by default the rules', else 50, or the dashboard's for saved cohorts",
+        "--resits", action="store_true", help="who must resit what, and the mark that they need"
     )
-
-
-def rules_file(parser: ArgumentParser) -> None:
-    parser.add_argument("--rules", type=Path, metavar="FILE", help="the course's rules, as TOML")
 
 
 def output_format(parser: ArgumentParser) -> None:
@@ -107,6 +113,16 @@ def importing(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--match", type=as_pair, action="append", default=[], metavar="STUDENT=SAVED_ID", help="one student"
     )
+    parser.add_argument("--accept-rules", action="store_true", help="put in force the rules that are found")
+    parser.add_argument(
+        "--joins", type=as_pair, action="append", default=[], metavar="COMPONENT=GROUP", help="or =nothing"
+    )
+    parser.add_argument(
+        "--new-marks",
+        type=NewMarks,
+        choices=NewMarks,
+        help="whether marks that differ from a decision's need it",
+    )
     parser.add_argument(
         "--afresh", action="store_true", help="forget how the course's files were read before"
     )
@@ -122,7 +138,7 @@ def reporting(parser: ArgumentParser) -> None:
         type=Paper,
         choices=Paper,
         default=Paper.FULL,
-        help="the last two are on --year, or the latest",
+        help="all but the first are on --year, or the latest",
     )
     parser.add_argument("--each-course", action="store_true", help="write a separate file for each course")
     who = parser.add_mutually_exclusive_group()

@@ -9,7 +9,6 @@ from pathlib import Path
 from data import limits
 from data.extraction.files import read_files
 from data.extraction.memory import Recall, nothing_saved
-from data.extraction.sheets import OnRead
 from data.language.text import tidy
 from data.layout.answers import Answers
 from engine.model.cohort import Cohort
@@ -31,11 +30,9 @@ def content_of(path: Path) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def cohorts_in_files(
-    options: Namespace, recall: Recall = nothing_saved, on_read: OnRead | None = None
-) -> Sequence[Cohort]:
+def cohorts_in_files(options: Namespace, recall: Recall = nothing_saved) -> Sequence[Cohort]:
     reading = read_files(
-        ((path.name, content_of(path)) for path in options.files), answers_in(options), recall, on_read
+        ((path.name, content_of(path)) for path in options.files), answers_in(options), recall
     )
     note(reading.notes)
     return reading.cohorts

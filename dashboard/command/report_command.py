@@ -34,7 +34,7 @@ def report(desk: Desk, options: Namespace) -> None:
         groups=options.clusters,
     )
     files = reporting.papers(
-        chosen.cohorts,
+        chosen.sheets(),
         chosen_settings(desk, options),
         order,
         chosen_notes(desk, options),

@@ -1,102 +1,129 @@
-"""`mdds grades` and `mdds rules`."""
+"""`mdds grades`, `mdds final` and `mdds rules`."""
 
 import csv
 import io
 import math
 from argparse import Namespace
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import repeat
 
 from dashboard.command import terminal
 from dashboard.command.inputs import note
-from dashboard.command.selection import chosen_cohorts, chosen_settings
-from dashboard.command.shared_work import on_cohorts
+from dashboard.command.questions import note_by_remark, open_questions
+from dashboard.command.selection import chosen_cohorts
+from dashboard.command.shared_work import on_mark_sheets
 from dashboard.department.desk import Desk
 from dashboard.department.typed_input import as_typed
+from dashboard.presentation.decisions import decision_tables
 from dashboard.presentation.keeping.saving_sentences import MISFITS
 from dashboard.presentation.kit.phrases import joined, sentences
 from dashboard.presentation.results import mark_sheet_tables, rule_sentences
 from dashboard.presentation.results.reasons import reasons
-from dashboard.presentation.results.result_sentences import where_results_come_from
+from dashboard.presentation.results.result_sentences import still_to_come, where_results_come_from
 from data.exports.rules_file import write_rules
 from data.language.escaping import escape
-from data.language.text import listed
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import name_key
-from engine.model.records import RecordKind
 from engine.model.rules import Rules
 from engine.model.years import year_key, year_order
+from engine.numeric.arrays import Floats
+from engine.results.agreement import Agreement, compare_with_file
 from engine.results.attempts import Result
-from engine.results.find_rules import Agreement, compare_with_file, find_rules
+from engine.results.find_weighting import NoRules
 from engine.results.inheriting import why_rules_do_not_carry
-from engine.results.mark_sheet import Source, by_the_rules, mark_sheet
+from engine.results.mark_sheet import MarkSheet, Source
+from engine.results.offer import offer_for
 
 _TOTAL_PLACES = 6
 _RESULT_WORDS = {each: "" if each is Result.UNKNOWN else each.name.lower() for each in Result}
 
 
 def grades(desk: Desk, options: Namespace) -> None:
-    pass_mark = chosen_settings(desk, options).pass_mark
-    work = on_cohorts(options.workers, partial(_graded, pass_mark=pass_mark), "Grading")
-    chosen = chosen_cohorts(desk, options, work.offer)
-    graded, titles_by_remark = work.results(chosen.cohorts), defaultdict(list)
-    print("course,year,student,total,grade,result,reason")
-    for cohort, (remark, lines) in zip(chosen.cohorts, graded, strict=True):
-        titles_by_remark[remark].append(cohort.title)
+    chosen = chosen_cohorts(desk, options)
+    graded = on_mark_sheets(options.workers, chosen, _graded, "Grading")
+    print("course,year,student,total,grade,result,reason,so_far,needs")
+    for _, lines in graded:
         print(lines, end="")
-    note(f"{listed(titles)}: {remark}" for remark, titles in titles_by_remark.items())
+    note_by_remark((cohort.title, remark) for cohort, (remark, _) in zip(chosen.cohorts, graded, strict=True))
     chosen.fail_if_damaged()
 
 
-def _graded(cohort: Cohort, pass_mark: float) -> tuple[str, str]:
+def _graded(sheet: MarkSheet) -> tuple[str, str]:
     """A note on where the cohort's results come from, and its lines of CSV."""
-    sheet = mark_sheet(cohort, pass_mark)
-    differing = compare_with_file(sheet) if sheet.source is Source.RULES else None
-    against_the_file = (
-        f"Against the file's own: {rule_sentences.how_many_agree(differing)}" if differing else ""
-    )
-    totals = (
-        "" if math.isnan(each) else as_typed(round(each, _TOTAL_PLACES)) for each in sheet.totals.tolist()
-    )
-    results = map(_RESULT_WORDS.__getitem__, sheet.results.tolist())
+
+    def numbers(percentages: Floats) -> Iterator[str]:
+        marks = sheet.scale.from_percent(percentages).tolist()
+        return (as_typed(round(mark, _TOTAL_PLACES)) if math.isfinite(mark) else "" for mark in marks)
+
+    cohort = sheet.cohort
+    can_say = sheet.has_results or sheet.passing.interval is not None
+    results = [_RESULT_WORDS[result] * can_say for result in sheet.results.tolist()]
     columns = (
-        map(escape, each) for each in (cohort.students.ids, totals, sheet.grades, results, reasons(sheet))
+        cohort.students.ids,
+        numbers(sheet.totals),
+        sheet.grades,
+        results,
+        reasons(sheet),
+        numbers(sheet.so_far),
+        numbers(sheet.needs),
     )
     lines = io.StringIO()
     csv.writer(lines, lineterminator="\n").writerows(
-        zip(repeat(escape(cohort.course)), repeat(escape(cohort.year)), *columns)
+        zip(
+            repeat(escape(cohort.course)),
+            repeat(escape(cohort.year)),
+            *(map(escape, column) for column in columns),
+        )
     )
-    return sentences(where_results_come_from(sheet), against_the_file), lines.getvalue()
+    agreement = sheet.agreement if sheet.source is Source.RULES and not sheet.progress.is_under_way else None
+    against_the_file = (
+        f"Against the file's own: {rule_sentences.how_many_agree(agreement)}" if agreement else ""
+    )
+    return sentences(
+        where_results_come_from(sheet), against_the_file, *open_questions(sheet)
+    ), lines.getvalue()
+
+
+def final(desk: Desk, options: Namespace) -> None:
+    """Of one year: by default, the latest."""
+    chosen = chosen_cohorts(desk, options)
+    year = max((cohort.year for cohort in chosen.cohorts), key=year_order)
+    sheets = [sheet for sheet in chosen.sheets() if sheet.cohort.key.year == year_key(year)]
+    listing = decision_tables.resits(sheets) if options.resits else decision_tables.final_marks(sheets)
+    print(listing.to_csv().decode("utf-8-sig").replace("\r\n", "\n"), end="")
+    note_by_remark((sheet.cohort.title, f"{decision_tables.state_of(sheet)}.") for sheet in sheets)
+    chosen.fail_if_damaged()
 
 
 def rules(desk: Desk, options: Namespace) -> None:
     """The rules of the latest year that has any. Every year's totals are held against them."""
-    pass_mark, years = (
-        chosen_settings(desk, options).pass_mark,
-        _one_course(chosen_cohorts(desk, options).cohorts, options),
-    )
-    wanted = [each for each in years if each.key.year == year_key(options.year)] or years
-    found = next(filter(None, (find_rules(each, pass_mark, years) for each in reversed(wanted))), None)
-    if found is None or found.sheet.working is None:
-        has_totals = any(each.recorded(RecordKind.TOTAL) for each in wanted)
+    chosen = chosen_cohorts(desk, options)
+    years = [replace(cohort, rules=None, sign_off=None) for cohort in _one_course(chosen.cohorts, options)]
+    sheets = chosen._replace(cohorts=years).sheets()
+    wanted = [sheet for sheet in sheets if sheet.cohort.key.year == year_key(options.year)] or sheets
+    offers = ((sheet, offer) for sheet in reversed(wanted) if (offer := offer_for(sheet)) and offer.agreement)
+    sheet, offer = next(offers, (wanted[-1], None))
+    if offer is None:
+        whys = (each.context.found for each in reversed(wanted) if isinstance(each.context.found, NoRules))
+        why = max(whys, key=lambda each: each is not NoRules.NO_TOTALS, default=None)
         raise InputError(
-            rule_sentences.NONE_FOUND if has_totals else f"No rules were found. {rule_sentences.NO_TOTALS}"
+            f"No rules were found. {rule_sentences.WHY_NONE[why] if why else still_to_come(sheet)}"
         )
-    rules = found.sheet.working.rules
+    found = offer.rules
     note(
         [
-            f"{found.sheet.cohort.title}: {rule_sentences.offer(found)}",
-            rule_sentences.conditions_of_passing(rules),
+            f"{sheet.cohort.title}: {rule_sentences.offer_in_a_line(sheet, offer)}",
+            rule_sentences.in_full(found),
         ]
     )
-    _list_differences(found)
-    for cohort in wanted:
-        if cohort.id != found.sheet.cohort.id:
-            _compare_another_year(cohort, rules, found.sheet.cohort, pass_mark)
-    print(write_rules(rules), end="")
+    note(filter(None, [rule_sentences.how_closely_grades_show(sheet.context.boundaries)]))
+    _list_differences(offer.agreement)
+    for other in wanted:
+        if other is not sheet:
+            _compare_another_year(other.uploaded, found, sheet.cohort)
+    print(write_rules(found), end="")
 
 
 def _one_course(cohorts: Sequence[Cohort], options: Namespace) -> list[Cohort]:
@@ -108,14 +135,14 @@ def _one_course(cohorts: Sequence[Cohort], options: Namespace) -> list[Cohort]:
     return sorted(own, key=lambda each: year_order(each.year))
 
 
-def _compare_another_year(cohort: Cohort, rules: Rules, made_for: Cohort, pass_mark: float) -> None:
-    if misfit := why_rules_do_not_carry(rules, made_for, cohort, pass_mark):
+def _compare_another_year(cohort: Cohort, rules: Rules, made_for: Cohort) -> None:
+    if misfit := why_rules_do_not_carry(rules, made_for, cohort):
         note([f"{cohort.title}: these are not its rules, since {MISFITS[misfit]}. Try --year."])
-    elif found := compare_with_file(by_the_rules(cohort, rules, pass_mark)):
-        note([f"{cohort.title}: {rule_sentences.how_many_agree(found)}"])
-        _list_differences(found)
+    elif agreement := compare_with_file(cohort, rules, rules.pass_mark):
+        note([f"{cohort.title}: {rule_sentences.how_many_agree(agreement)}"])
+        _list_differences(agreement)
 
 
-def _list_differences(found: Agreement) -> None:
-    if len(found.differing):
-        note([terminal.plain_table(mark_sheet_tables.differences(found))])
+def _list_differences(agreement: Agreement | None) -> None:
+    if agreement and len(agreement.differing):
+        note([terminal.plain_table(mark_sheet_tables.differences(agreement))])

@@ -7,20 +7,26 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dashboard.command.inputs import cohorts_in_files, content_of, note
-from dashboard.department import browsing, choosing, exporting, noting, setting_rules
+from dashboard.department import browsing, choosing, deciding, exporting, noting, setting_rules
 from dashboard.department.desk import CohortRef, Desk
 from dashboard.presentation.kit import phrases
 from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.results.rule_sentences import about_the_weights
 from data import progress
+from data.exports.decisions_file import DecisionEntry, read_decisions
 from data.exports.rules_file import read_rules
-from data.extraction.sheets import OnRead
+from data.language.text import listed
 from data.workspace.ledger import damaged_cohorts
 from engine.model.binning import Binning, read_cuts
-from engine.model.cohort import Cohort, cohort_title
+from engine.model.cohort import Cohort, by_course, cohort_key, cohort_title
+from engine.model.decisions import Stage
 from engine.model.errors import InputError
 from engine.model.note import Note
+from engine.model.rules import PERCENT
 from engine.model.settings import Settings
 from engine.model.years import year_key
+from engine.results.grading import mark_sheets
+from engine.results.mark_sheet import MarkSheet
 
 _ONLY_FOR_FILES = (
     "components",
@@ -39,11 +45,19 @@ _ONLY_FOR_FILES = (
 
 
 class Selection(NamedTuple):
-    """The cohorts to work on, and the titles of those that were asked for but are damaged."""
+    """The `cohorts` to work on, and the titles of those that were asked for but are `damaged`.
+
+    Their results also depend on their courses' `other_years`, and on the department's pass mark.
+    """
 
     cohorts: Sequence[Cohort]
     is_sample: bool = False
     damaged: Sequence[str] = ()
+    other_years: Sequence[Cohort] = ()
+    department_pass_mark: float | None = None
+
+    def sheets(self) -> list[MarkSheet]:
+        return mark_sheets([*self.cohorts, *self.other_years], self.department_pass_mark)[: len(self.cohorts)]
 
     def fail_if_damaged(self) -> None:
         """Called once the rest has been written, so that no script takes a part for the whole."""
@@ -58,30 +72,36 @@ def note_download(desk: Desk, what: str) -> None:
 
 def saved_among(desk: Desk, refs: Sequence[CohortRef], *, is_sample: bool = False) -> Selection:
     note(browsing.damage(desk, ()))
-    if not is_sample:
-        note_download(desk, counted(len(refs), "cohort"))
     with progress.stage("Opening the cohorts"):
         sound = browsing.load(desk, (ref for ref in refs if not ref.is_damaged))
-    return Selection(sound, is_sample, [ref.title for ref in refs if ref.is_damaged])
-
-
-def chosen_cohorts(desk: Desk, options: Namespace, on_read: OnRead | None = None) -> Selection:
-    """The files' cohorts, or else the workspace's, or else the sample."""
-    chosen = (
-        Selection(cohorts_in_files(options, on_read=on_read))
-        if options.files
-        else _from_the_workspace(desk, options)
+    if is_sample:
+        return Selection(sound, is_sample)
+    note_download(desk, counted(len(refs), "cohort"))
+    courses = {ref.key.course for ref in refs}
+    others = [ref for ref in set(browsing.own_cohorts(desk)) - set(refs) if ref.key.course in courses]
+    return Selection(
+        cohorts=sound,
+        damaged=[ref.title for ref in refs if ref.is_damaged],
+        other_years=browsing.load(desk, (ref for ref in others if not ref.is_damaged)),
+        department_pass_mark=choosing.department_pass_mark(desk),
     )
-    return chosen._replace(cohorts=under_given_rules(chosen.cohorts, options))
 
 
-def with_other_years(
-    desk: Desk, options: Namespace, on_read: OnRead | None = None
-) -> tuple[Selection, str | None]:
+def chosen_cohorts(desk: Desk, options: Namespace) -> Selection:
+    """The files' cohorts, or else the workspace's, or else the sample; as the options say they are graded."""
+    chosen = Selection(cohorts_in_files(options)) if options.files else _from_the_workspace(desk, options)
+    cohorts = as_the_options_say(chosen.cohorts, options)
+    if entries := given_decisions(options):
+        saved = set() if options.files else {ref.key for ref in browsing.own_cohorts(desk)}
+        passed_over = saved - {cohort.key for cohort in cohorts}
+        wanted = [entry for entry in entries if cohort_key(entry.course, entry.year) not in passed_over]
+        cohorts = deciding.with_file_decisions(cohorts, wanted, who=desk.who)
+    return chosen._replace(cohorts=cohorts)
+
+
+def with_other_years(desk: Desk, options: Namespace) -> tuple[Selection, str | None]:
     """The cohorts, and the one year that is asked about, if any. The others are needed to compare it with."""
-    chosen = chosen_cohorts(
-        desk, options if options.files else Namespace(**{**vars(options), "year": ""}), on_read
-    )
+    chosen = chosen_cohorts(desk, options if options.files else Namespace(**{**vars(options), "year": ""}))
     if options.year and year_key(options.year) not in {each.key.year for each in chosen.cohorts}:
         raise InputError(f"There is no cohort for {options.year}.")
     return chosen, options.year or None
@@ -91,22 +111,49 @@ def chosen_notes(desk: Desk, options: Namespace) -> Mapping[str, Note]:
     return {} if options.files else noting.notes(desk, browsing.own_cohorts(desk))
 
 
-def under_given_rules(cohorts: Sequence[Cohort], options: Namespace) -> Sequence[Cohort]:
-    """The cohorts, with the rules of `--rules`, and the pass mark of `--pass-mark` in any rules."""
-    if path := options.rules:
-        cohorts = setting_rules.with_rules(cohorts, read_rules(content_of(path), path.name))
-    if (mark := options.pass_mark) is None:
-        return cohorts
-    return [
-        replace(each, rules=replace(each.rules, pass_mark=mark)) if each.rules else each for each in cohorts
+def given_decisions(options: Namespace) -> Sequence[DecisionEntry]:
+    return read_decisions(content_of(options.decisions), options.decisions.name) if options.decisions else ()
+
+
+def as_the_options_say(cohorts: Sequence[Cohort], options: Namespace) -> list[Cohort]:
+    """The cohorts with the stage, rules and pass mark given, unless they are signed off."""
+    latest = {years[-1] for years in by_course(cohorts)} if options.stage else set()
+    free = [cohort for cohort in cohorts if not cohort.sign_off]
+    held = [cohort.title for cohort in cohorts if cohort.sign_off]
+    if held and (options.stage or options.rules or options.pass_mark is not None):
+        note([f"Signed off, and so left as it is: {listed(held)}."])
+    changed = [
+        replace(cohort, stage=options.stage)
+        if options.stage is Stage.FINISHED or cohort in latest
+        else cohort
+        for cohort in free
     ]
+    if path := options.rules:
+        rules = read_rules(content_of(path), path.name)
+        changed = setting_rules.with_rules(changed, rules)
+        note(filter(None, [about_the_weights(rules)]))
+    if options.pass_mark is not None:
+        changed = [_with_pass_mark(cohort, options.pass_mark) for cohort in changed]
+    new = dict(zip(free, changed, strict=True))
+    return [new.get(cohort, cohort) for cohort in cohorts]
 
 
-def _from_the_workspace(desk: Desk, options: Namespace) -> Selection:
+def _with_pass_mark(cohort: Cohort, mark: float) -> Cohort:
+    if cohort.rules:
+        return replace(cohort, rules=replace(cohort.rules, pass_mark=mark))
+    PERCENT.check("The pass mark", mark)
+    return replace(cohort, pass_mark=mark)
+
+
+def check_no_file_options(options: Namespace) -> None:
     for name in _ONLY_FOR_FILES:
         if getattr(options, name):
             flag = name.replace("_", "-")
             raise InputError(f"--{flag} is for reading a FILE. To change saved cohorts, use the Data page.")
+
+
+def _from_the_workspace(desk: Desk, options: Namespace) -> Selection:
+    check_no_file_options(options)
     saved = browsing.own_cohorts(desk)
     if not saved:
         note([f"The workspace is empty. {phrases.SAMPLE}"])
@@ -122,12 +169,14 @@ def _from_the_workspace(desk: Desk, options: Namespace) -> Selection:
 def chosen_settings(desk: Desk, options: Namespace) -> Settings:
     """The options, over a scenario file; or else over the department's choices, when no FILE is given."""
     if options.binning:
-        settings = Settings.from_json(content_of(options.binning))
+        scenario = content_of(options.binning)
+        settings = Settings.from_json(scenario)
+        if b'"pass_mark"' in scenario and options.pass_mark is None:
+            note(["A scenario's pass mark is not used. Give the course's with --pass-mark N."])
     else:
         settings = Settings() if options.files else choosing.in_force(desk).settings
     if options.cuts is not None or options.missing is not None:
         settings = replace(settings, courses=())  # An option holds for every course.
     if options.cuts is not None:
         settings = settings.with_binning(Binning(read_cuts(options.cuts)))
-    given = {name: getattr(options, name) for name in ("missing", "pass_mark")}
-    return replace(settings, **{name: value for name, value in given.items() if value is not None})
+    return settings if options.missing is None else replace(settings, missing=options.missing)

@@ -7,17 +7,21 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from typing import Generic, TypeVar
+from itertools import compress
+from typing import Generic, NamedTuple, TypeVar
 
+from dashboard.command.selection import Selection
 from dashboard.command.workers import Workers
 from data import progress
-from engine.model.cohort import Cohort
+from engine.model.cohort import Cohort, by_course
+from engine.results.grading import mark_sheets
+from engine.results.mark_sheet import MarkSheet
 
 Subject = TypeVar("Subject")
 Result = TypeVar("Result")
 
 COUNT_WORTH_SHARING = 500
-_BATCH = 25
+_BATCH = 10
 _SCORES_IN_A_SHARED_BATCH = 1_000_000  # Larger ones stay here, so that only one is in hand at a time.
 
 
@@ -35,24 +39,16 @@ class SharedWork(Generic[Subject, Result]):
         scores_in: Callable[[Subject], int],
     ) -> None:
         self._workers, self._work, self._what, self._scores_in = workers, work, what, scores_in
-        self._offered: list[Subject] = []
         self._sent: dict[Subject, tuple[Future[list[Result]], int]] = {}
-
-    def offer(self, subject: Subject) -> None:
-        """Let the workers start on a cohort while the rest are being read. It may yet be dropped."""
-        self._offered.append(subject)
-        if len(self._offered) >= _BATCH and self._send(self._offered[-_BATCH:]):
-            self._offered.clear()
 
     def results(self, subjects: Sequence[Subject]) -> list[Result]:
         """The result for each. An error is always that of the first to have one."""
         if len(subjects) >= COUNT_WORTH_SHARING:
             self._workers.start()
-        rest, done = [each for each in subjects if each not in self._sent], dict[Subject, Result]()
+        done = dict[Subject, Result]()
         with progress.stage(self._what, len(subjects)) as advance:
-            advance(len(subjects) - len(rest))
             with suppress(Exception):  # It is met again below, in its turn.
-                for subject in self._left_to_us(rest, advance):
+                for subject in self._left_to_us(subjects, advance):
                     done[subject] = self._work(subject)
                     advance(1)
             return [done[each] if each in done else self._from_the_workers(each) for each in subjects]
@@ -79,8 +75,36 @@ class SharedWork(Generic[Subject, Result]):
         return future.result()[position] if future and not future.exception() else self._work(subject)
 
 
-def on_cohorts(workers: Workers, work: Callable[[Cohort], Result], what: str) -> SharedWork[Cohort, Result]:
-    return SharedWork(workers, work, what, lambda cohort: cohort.scores.size)
+def on_mark_sheets(
+    workers: Workers, chosen: Selection, work: Callable[[MarkSheet], Result], what: str
+) -> list[Result]:
+    """The result for each chosen cohort. A course's years go to one process together."""
+    if len(chosen.cohorts) >= COUNT_WORTH_SHARING:
+        workers.start()
+    wanted = set(chosen.cohorts)
+    courses = [
+        _Course(tuple(years), tuple(year in wanted for year in years))
+        for years in by_course([*chosen.cohorts, *chosen.other_years])
+    ]
+    on_a_course = partial(_on_a_course, work=work, department_pass_mark=chosen.department_pass_mark)
+    shared = SharedWork(
+        workers, on_a_course, what, lambda course: sum(year.scores.size for year in course.years)
+    )
+    results: dict[Cohort, Result] = {}
+    for course, own in zip(courses, shared.results(courses), strict=True):
+        results |= zip(compress(course.years, course.wanted), own, strict=True)
+    return [results[cohort] for cohort in chosen.cohorts]
+
+
+class _Course(NamedTuple):
+    years: tuple[Cohort, ...]
+    wanted: tuple[bool, ...]
+
+
+def _on_a_course(
+    course: _Course, work: Callable[[MarkSheet], Result], department_pass_mark: float | None
+) -> list[Result]:
+    return list(map(work, compress(mark_sheets(course.years, department_pass_mark), course.wanted)))
 
 
 def _each(work: Callable[[Subject], Result], batch: Sequence[Subject]) -> list[Result]:

@@ -5,12 +5,10 @@ import math
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from functools import partial
 
 from dashboard.command.inputs import content_of, note
 from dashboard.command.selection import (
     chosen_cohorts,
-    chosen_settings,
 )
 from dashboard.department.desk import Desk
 from dashboard.department.warning import warn_every_course
@@ -20,9 +18,9 @@ from dashboard.presentation.warning.warning_tables import most_urgent_first
 from data.language.escaping import escape
 from data.tables.plain_sheet import read_plain_sheet
 from data.tables.results_file import result_columns, results_for
-from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import name_key
+from engine.results.mark_sheet import MarkSheet
 from engine.warning.outcomes import Outcome, result_as_outcome, result_outcome, usually_poor
 
 _RISK_PLACES = 6
@@ -30,9 +28,9 @@ _RISK_PLACES = 6
 
 def warn(desk: Desk, options: Namespace) -> None:
     chosen, known = chosen_cohorts(desk, options), options.known
-    outcome_of = _outcome(options, chosen_settings(desk, options).pass_mark)
+    outcome_of = _outcome(options)
     warnings = warn_every_course(
-        chosen.cohorts,
+        chosen.sheets(),
         options.for_year,
         outcome_of,
         learn_from=options.learn_from,
@@ -68,11 +66,11 @@ def warn(desk: Desk, options: Namespace) -> None:
     chosen.fail_if_damaged()
 
 
-def _outcome(options: Namespace, pass_mark: float) -> Callable[[Cohort], Outcome]:
+def _outcome(options: Namespace) -> Callable[[MarkSheet], Outcome]:
     if not options.results:
         if options.struggled:
             raise InputError("--struggled names results in a file. Give that file with --results.")
-        return partial(result_as_outcome, usual_pass_mark=pass_mark)
+        return result_as_outcome
     sheet, wanted = read_plain_sheet(content_of(options.results)), set(map(name_key, options.struggled))
     texts = {
         name: sheet.grid.columns[sheet.position(name)].distinct_texts(sheet.rows)
@@ -84,4 +82,4 @@ def _outcome(options: Namespace, pass_mark: float) -> Callable[[Cohort], Outcome
             f"No column of {options.results} holds {' and '.join(options.struggled) or 'results'}."
         )
     poor = options.struggled or usually_poor(texts[column])
-    return lambda cohort: result_outcome(results_for(cohort, sheet, column), poor)
+    return lambda marks: result_outcome(results_for(marks.cohort, sheet, column), poor)

@@ -15,12 +15,13 @@ from data.workspace.stored_values import USUAL, Choices, Deed, Preferences
 from engine.model.binning import PRESETS
 from engine.model.errors import InputError
 from engine.model.identity import name_key
+from engine.model.rules import PERCENT
 from engine.model.settings import Settings
 
 
 @dataclass(frozen=True)
 class InForce:
-    """`scenario` is the saved scenario that the settings are, give or take the pass mark; if any.
+    """`scenario` is the saved scenario that the settings are, if any.
 
     `shared` are the settings that colleagues see, and `settings` too unless this person has their own.
     """
@@ -39,18 +40,33 @@ def in_force(desk: Desk) -> InForce:
         preferences, shared = _preferences(desk, ledger), _shared(desk, ledger)
     name = choices.scenario if choices.scenario in scenarios else None
     if name and scenarios[name] != choices.settings:
-        name = next((other for other, each in scenarios.items() if each == choices.settings), name)
+        name = next((other for other, each in scenarios.items() if each == choices.settings), None)
     has_own = preferences.choices is not None
     return InForce(
         choices.settings if has_own else shared, shared, name, scenarios, preferences.hide_names, has_own
     )
 
 
-def set_pass_mark(desk: Desk, mark: float) -> None:
-    """It is the department's even on a server, so that nobody sees results that are theirs alone."""
+def department_pass_mark(desk: Desk) -> float | None:
+    with desk.home.reading() as ledger:
+        return pass_mark_in(ledger)
+
+
+def pass_mark_in(ledger: Ledger) -> float | None:
+    return _usual(ledger).pass_mark
+
+
+def set_pass_mark(desk: Desk, mark: float | None) -> None:
+    """For every course whose rules, files and teachers give none."""
     with desk.home.changing() as ledger:
-        now = _usual(ledger)
-        _make_usual(desk, ledger, replace(now, settings=replace(now.settings, pass_mark=mark)))
+        save_pass_mark(desk, ledger, mark)
+
+
+def save_pass_mark(desk: Desk, ledger: Ledger, mark: float | None) -> None:
+    PERCENT.check("The pass mark", mark)
+    if mark != pass_mark_in(ledger):
+        ledger.choices.put(USUAL, replace(_usual(ledger), pass_mark=mark))
+        desk.record(ledger, Deed.SET_PASS_MARK, "every course", "None." if mark is None else f"{mark:g}.")
 
 
 def choose_preset(desk: Desk, name: str) -> None:
@@ -64,7 +80,7 @@ def choose_preset(desk: Desk, name: str) -> None:
 
 
 def choose_scenario(desk: Desk, name: str) -> None:
-    """Put a saved scenario in force, with its pass mark."""
+    """Put a saved scenario in force."""
     with desk.home.changing() as ledger:
         if (settings := ledger.scenarios.get(name)) is None:
             raise InputError(f"The scenario “{name}” has been deleted.")
@@ -72,11 +88,10 @@ def choose_scenario(desk: Desk, name: str) -> None:
 
 
 def adopt(desk: Desk, tried: Settings) -> None:
-    """Put in force what was tried on the What-if page. The pass mark stays as it is."""
+    """Put in force what was tried on the What-if page."""
     with desk.home.changing() as ledger:
-        settings = replace(tried, pass_mark=_choices(desk, ledger).settings.pass_mark)
-        name = next((name for name, each in ledger.scenarios.all().items() if each == settings), None)
-        _choose(desk, ledger, Choices(settings, name))
+        name = next((name for name, each in ledger.scenarios.all().items() if each == tried), None)
+        _choose(desk, ledger, Choices(tried, name))
 
 
 def save_scenario(
@@ -136,7 +151,7 @@ def save_for_department(desk: Desk, tried: Settings, *, as_seen: Settings) -> No
         _check_unchanged(
             replace(_shared(desk, ledger), courses=()), replace(as_seen, courses=()), "the department"
         )
-        _make_usual(desk, ledger, Choices(replace(tried.without_components, pass_mark=as_seen.pass_mark)))
+        _make_usual(desk, ledger, Choices(tried.without_components))
         _prefer(desk, ledger, choices=None)
 
 
@@ -171,8 +186,7 @@ def _choices(desk: Desk, ledger: Ledger) -> Choices:
     usual = _usual(ledger)
     if desk.person is None:
         return usual
-    own = _preferences(desk, ledger).choices or Choices(usual.settings.without_components)
-    return replace(own, settings=replace(own.settings, pass_mark=usual.settings.pass_mark))
+    return _preferences(desk, ledger).choices or Choices(usual.settings.without_components)
 
 
 def _shared(desk: Desk, ledger: Ledger) -> Settings:
@@ -211,7 +225,7 @@ def _choose(desk: Desk, ledger: Ledger, new: Choices) -> None:
 
 def _make_usual(desk: Desk, ledger: Ledger, new: Choices) -> None:
     old = _usual(ledger)
-    ledger.choices.put(USUAL, new)
+    ledger.choices.put(USUAL, replace(new, pass_mark=old.pass_mark))
     if new.settings != old.settings:
         desk.record(
             ledger, Deed.CHOSE_SETTINGS, "", scenario_sentences.settings_changed(old.settings, new.settings)

@@ -3,10 +3,11 @@
 import io
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from dashboard.department import browsing
 from dashboard.department.desk import SAMPLE_NOTICES, CohortRef, Desk
+from dashboard.department.results import Results
 from dashboard.presentation.keeping import history_table
 from dashboard.presentation.kit.listing import Listing
 from data.exports.long_csv import write_long_csv
@@ -14,6 +15,9 @@ from data.exports.rules_file import write_rules
 from data.workspace.stored_values import Deed
 from engine.model.cohort import cohort_title
 from engine.model.rules import Rules
+from engine.results.final_marks import as_exported
+from engine.results.grading import listable
+from engine.results.mark_sheet import MarkSheet
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]+')
 _LONGEST_SUBJECT = 80
@@ -38,10 +42,17 @@ def safe_name(name: str) -> str:
 
 def scores(desk: Desk, refs: Sequence[CohortRef], *, hide_names: bool) -> Download:
     output = io.StringIO()
-    write_long_csv(browsing.load(desk, refs, hide_names=hide_names), output)
+    write_marks([listable(sheet) for sheet in Results(desk).sheets(refs, hide_names=hide_names)], output)
     nameless = hide_names or all(ref.is_read_only for ref in refs)
     name = file_name(refs, "scores without names.csv" if nameless else "scores.csv")
     return Download(name, output.getvalue().encode("utf-8-sig"))
+
+
+def write_marks(sheets: Sequence[MarkSheet], output: TextIO) -> None:
+    """The marks in force, as long CSV, with the uploaded one beside any that a decision has changed."""
+    write_long_csv(
+        [as_exported(sheet) for sheet in sheets], output, uploaded=[sheet.uploaded for sheet in sheets]
+    )
 
 
 def template() -> Download:
@@ -56,6 +67,11 @@ def sheet(ref: CohortRef, what: str, listing: Listing, notes: Sequence[str]) -> 
 
     notes = [SAMPLE_NOTICES[ref.shelf], *notes] if ref.shelf in SAMPLE_NOTICES else notes
     return Download(file_name([ref], f"{what}.xlsx"), write_one_sheet(f"{ref.title}: {what}", notes, listing))
+
+
+def table(refs: Sequence[CohortRef], what: str, listing: Listing) -> Download:
+    """One list as CSV, with its headings in the first row, for another system to read."""
+    return Download(file_name(refs, f"{what}.csv"), listing.to_csv())
 
 
 def rules(ref: CohortRef, rules: Rules) -> Download:

@@ -15,6 +15,7 @@ from data import limits
 from data.joining.changes import Change as Change
 from data.joining.changes import plan_change
 from data.joining.matching import Matching as Matching
+from data.joining.spending import NewMarks as NewMarks
 from data.workspace.ledger import Ledger
 from data.workspace.stored_values import Deed, Entry
 from engine.model.cohort import Cohort, CohortKey, cohort_key
@@ -22,9 +23,10 @@ from engine.model.component import pair_components
 from engine.model.course import Course, courses_by_name
 from engine.model.errors import InputError
 from engine.model.identity import CohortId, Revision, new_id
-from engine.model.settings import Settings
 from engine.model.years import year_order
-from engine.results.inheriting import why_rules_do_not_carry
+from engine.results.inheriting import new_components, why_rules_do_not_carry
+
+Afterwards = Callable[[Ledger, list[Cohort]], object]
 
 
 class NeedsAgreementError(InputError):
@@ -40,6 +42,7 @@ def plan(
     swap: bool = False,
     keep_marks: bool = False,
     matching: Matching | None = None,
+    new_marks: NewMarks | None = None,
 ) -> list[Change]:
     """What saving each cohort would do. With `swap`, a saved one gives way whole.
 
@@ -50,7 +53,11 @@ def plan(
         return [
             change
             for change, _ in _plan(
-                ledger, cohorts, partial(plan_change, swap=swap, keep_marks=keep_marks, matching=matching)
+                ledger,
+                cohorts,
+                partial(
+                    plan_change, swap=swap, keep_marks=keep_marks, matching=matching, new_marks=new_marks
+                ),
             )
         ]
 
@@ -63,22 +70,30 @@ def save(
     swap: bool = False,
     keep_marks: bool = False,
     matching: Matching | None = None,
+    new_marks: NewMarks | None = None,
     as_planned: Sequence[Change] | None = None,
+    afterwards: Afterwards | None = None,
 ) -> list[Change]:
-    """The changes made, which are all of them or none. `as_planned` is what the user saw and agreed to."""
+    """The changes made, which are all of them or none. `as_planned` is what the user saw and agreed to.
+
+    Whatever is done `afterwards`, to the cohorts as they are then saved, is part of the same change.
+    """
     for cohort in cohorts:
         check_named(cohort)
     _check_may_save(desk, cohorts)
     with desk.workspace(Shelf.SAVED).changing() as ledger:
         planned = _plan(
-            ledger, cohorts, partial(plan_change, swap=swap, keep_marks=keep_marks, matching=matching)
+            ledger,
+            cohorts,
+            partial(plan_change, swap=swap, keep_marks=keep_marks, matching=matching, new_marks=new_marks),
         )
         changes = [change for change, _ in planned]
         if as_planned is not None and _revisions(as_planned) != _revisions(changes):
             raise InputError(
                 "The saved scores were changed from elsewhere meanwhile. Look again; nothing was saved."
             )
-        if not overwrite and any(change.overwrites for change in changes):
+        is_unclear = new_marks is None and any(change.unclear for change in changes)
+        if is_unclear or (not overwrite and any(change.overwrites for change in changes)):
             raise NeedsAgreementError(changes)
         for cohort, (change, course) in zip(cohorts, planned, strict=True):
             # What was learned about the files is kept even when no mark is new.
@@ -90,6 +105,8 @@ def save(
                 deed = Deed.REPLACED if change.swapped else Deed.UPDATED if change.stored else Deed.ADDED
                 desk.record(ledger, deed, change.result.title, saving_sentences.for_the_history(change))
         limits.check(len(ledger.entries.all()), limits.COHORTS, "cohorts in the workspace")
+        if afterwards:
+            afterwards(ledger, [change.result for change in changes])
     with desk.unsaved.changing() as ledger:
         for cohort in cohorts:
             ledger.remove_cohort(cohort.id)
@@ -164,6 +181,10 @@ def _plan(
         stored = ledger.cohort(entry) if entry and entry.revision else None
         new = replace(cohort, year=year, id=entry.id if entry else CohortId(new_id()))
         change = planner(stored, new, course)
+        if stored and stored.sign_off and not change.changes_nothing:
+            raise InputError(
+                f"{stored.title} is signed off, so nothing was saved. Reopen it on the Board page."
+            )
         if stored is None and not new.components:
             raise InputError(
                 f"{cohort.title} holds only resits or bonuses. "
@@ -185,13 +206,17 @@ def _after_the_year_before(ledger: Ledger, change: Change, years: Iterable[Entry
     last = ledger.cohort(max(earlier, key=lambda each: year_order(each.year)))
     if new.students.ids == last.students.ids and np.array_equal(new.scores, last.scores, equal_nan=True):
         change = replace(change, copy_of=last.year)
+    new = replace(new, pass_mark=last.pass_mark if new.pass_mark is None else new.pass_mark)
     if new.rules:
-        return change
+        return replace(change, result=new)
     new = _with_typed_weights(new, last)
     if last.rules is None:
         return replace(change, result=new)
-    misfit = why_rules_do_not_carry(last.rules, last, new, Settings().pass_mark)
-    return replace(change, result=new if misfit else replace(new, rules=last.rules), rules_misfit=misfit)
+    if misfit := why_rules_do_not_carry(last.rules, last, new):
+        return replace(change, result=new, rules_misfit=misfit)
+    return replace(
+        change, result=replace(new, rules=last.rules, unplaced=new_components(last.rules, last, new))
+    )
 
 
 def _with_typed_weights(new: Cohort, last: Cohort) -> Cohort:

@@ -1,4 +1,4 @@
-"""Notes for the papers: why a finding was set aside, and why a scaling was agreed."""
+"""Notes for the papers: why a finding was set aside."""
 
 from collections.abc import Sequence
 
@@ -21,12 +21,17 @@ def notes(desk: Desk, refs: Sequence[CohortRef], *, hide_names: bool = False) ->
     return {topic: without_its_text(note) for topic, note in found.items()} if hide_names else found
 
 
+def checked_reason(text: str) -> str:
+    if not (text := tidy(text)):
+        raise InputError("Say why, in a few words. The reason goes into the papers.")
+    if len(text) > LONGEST_NOTE:
+        raise InputError(f"A reason can have at most {LONGEST_NOTE} characters.")
+    return text
+
+
 def write_note(desk: Desk, refs: Sequence[CohortRef], topic: str, *, about: str, text: str) -> None:
     """There is one note on a topic, so a second is refused. `refs` are the cohorts that it concerns."""
-    if not (text := tidy(text)):
-        raise InputError("Say why, in a few words. The note goes into the papers.")
-    if len(text) > LONGEST_NOTE:
-        raise InputError(f"A note can have at most {LONGEST_NOTE} characters.")
+    text = checked_reason(text)
     own = _kept_longest(refs)
     with desk.workspace(own[0].shelf).changing() as ledger:
         for ref in own:

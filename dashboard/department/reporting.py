@@ -5,19 +5,26 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from dashboard.department import browsing, noting
+from dashboard.department import noting
 from dashboard.department.desk import SAMPLE_NOTICES, CohortRef, Desk
 from dashboard.department.exporting import Download, file_name, safe_name
+from dashboard.department.results import Results
 from dashboard.reports.audience import AUDIENCE_IN_BRIEF, Audience, Contents, Paper, audience_for
 from dashboard.reports.size import check_size
 from data import progress
-from engine.model.cohort import Cohort, cohort_title
+from engine.model.cohort import cohort_title
 from engine.model.note import Note
 from engine.model.settings import Settings
 from engine.model.years import year_key
-from engine.results.mark_sheet import USUAL_MARGIN
+from engine.results.borderlines import USUAL_MARGIN
+from engine.results.mark_sheet import MarkSheet
 
-_PAPERS_IN_BRIEF = {Paper.FULL: "report", Paper.BOARD: "board papers", Paper.EXAMINER: "examiner's papers"}
+_PAPERS_IN_BRIEF = {
+    Paper.FULL: "report",
+    Paper.BOARD: "board papers",
+    Paper.EXAMINER: "examiner's papers",
+    Paper.MINUTES: "minutes",
+}
 _LONGEST_COURSE = 80
 
 
@@ -40,19 +47,23 @@ class Order:
 
 
 def papers(
-    cohorts: Sequence[Cohort], settings: Settings, order: Order, notes: Mapping[str, Note], *, caution: str
+    sheets: Sequence[MarkSheet], settings: Settings, order: Order, notes: Mapping[str, Note], *, caution: str
 ) -> dict[str, bytes]:
     """One file, under an empty name; or one for each course, under a distinct name that suits a file."""
     from dashboard.reports.content import build_report
     from dashboard.reports.docket import docket_of
     from dashboard.reports.writers import WRITERS
 
-    subjects = [each for each in cohorts if order.year is None or each.key.year == year_key(order.year)]
+    subjects = [
+        each
+        for each in (sheet.cohort for sheet in sheets)
+        if order.year is None or each.key.year == year_key(order.year)
+    ]
     check_size(subjects, order.paper, order.audience, order.kind, each_course=order.each_course)
-    whole = docket_of(cohorts, settings, order.audience, year=order.year, notes=notes, margin=order.margin)
+    whole = docket_of(sheets, settings, order.audience, year=order.year, notes=notes, margin=order.margin)
     dockets = {} if order.each_course else {"": whole}
     for course, key in {key.course: key for key in whole.subjects if order.each_course}.items():
-        name = safe_name(whole.cohorts[key].course[:_LONGEST_COURSE])
+        name = safe_name(whole.sheets[key].cohort.course[:_LONGEST_COURSE])
         is_taken = name.casefold() in map(str.casefold, dockets)
         dockets[f"{name} ({len(dockets) + 1})" if is_taken else name] = whole.of_course(course)
     write = WRITERS[order.kind]
@@ -65,11 +76,11 @@ def papers(
 
 def download(desk: Desk, refs: Sequence[CohortRef], settings: Settings, order: Order) -> Download:
     """Separate papers for each course come as one zip file."""
-    cohorts = browsing.load_in_file_order(desk, refs, hide_names=order.hide_names)
+    sheets = Results(desk).sheets(refs, hide_names=order.hide_names)
     notes = noting.notes(desk, refs, hide_names=order.hide_names)
     if all(ref.is_read_only for ref in refs):
         order = replace(order, hide_names=True)
-    files = papers(cohorts, settings, order, notes, caution=SAMPLE_NOTICES.get(refs[0].shelf, ""))
+    files = papers(sheets, settings, order, notes, caution=SAMPLE_NOTICES.get(refs[0].shelf, ""))
     subjects = [ref for ref in refs if order.year is None or ref.key.year == year_key(order.year)]
     what = f"{_PAPERS_IN_BRIEF[order.paper]}, {AUDIENCE_IN_BRIEF[order.audience]}"
     if not order.each_course:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from dashboard.department.typed_input import as_typed, typed_number
 from data.language.text import shorten, tidy
@@ -10,9 +11,13 @@ from engine.model.cohort import Cohort
 from engine.model.component import match_components
 from engine.model.errors import InputError
 from engine.model.identity import new_id
-from engine.model.rules import Absent, Group, Resit, Rules
+from engine.model.rules import Absent, Group, Resit, Rules, Scale
 
-_GRADE = re.compile(r"(?P<name>.+?)\s*[\s=:]\s*(?P<start>\d+(?:[.,]\d+)?)%?")
+# A comma between digits is a decimal mark only if the next comma, or the end, follows the number.
+_GRADE = re.compile(
+    r"[\s,;]*(?P<name>[^\s,;=][^,;=]*?|\d,\d)\s*(?:[\s=]|:(?=\s)|(?<!\d):)[\s=:]*"
+    r"(?P<start>\d+(?:[.,]\d+)?)%?\s*(?:[,;]|$)"
+)
 
 
 @dataclass
@@ -22,6 +27,9 @@ class GroupDraft:
     weight: str = ""
     drop_lowest: str = ""
     must_reach: str = ""
+    never_drop: list[str] = field(default_factory=list)
+    replaced_by: str | None = None
+    other_weight: str = ""
     key: str = field(default_factory=new_id)
 
     def group(self) -> Group:
@@ -40,6 +48,9 @@ class GroupDraft:
             tidy(self.name),
             int(drops),
             typed_number(self.must_reach, "A mark to reach"),
+            never_drop=tuple(name for name in self.never_drop if name in self.components),
+            replaced_by=self.replaced_by or "",
+            other_weight=typed_number(self.other_weight, f"The other weight of “{label}”"),
         )
 
 
@@ -49,6 +60,8 @@ class ResitDraft:
     replaces: str | None = None
     cap_total: str = ""
     cap_score: str = ""
+    averaged: bool = False
+    open_to_all: bool = False
     key: str = field(default_factory=new_id)
 
     def resit(self) -> Resit:
@@ -59,6 +72,8 @@ class ResitDraft:
             self.replaces,
             typed_number(self.cap_total, "A cap"),
             typed_number(self.cap_score, "A cap"),
+            averaged=self.averaged,
+            open_to_all=self.open_to_all,
         )
 
 
@@ -73,6 +88,9 @@ class RulesDraft:
     pass_mark: str
     round_to: str
     grades: str
+    penalty: list[str]
+    worst: str
+    best: str
     in_force: Rules | None
     begun_as: str = field(default="", repr=False)
     key: str = field(default_factory=new_id)
@@ -88,14 +106,18 @@ class RulesDraft:
                 if each is not None
             ]
 
+        to_percent = 1 if rules.weights_make_100 else 100 / sum(group.weight for group in rules.group)
         draft = RulesDraft(
             groups=[
                 GroupDraft(
                     each.name,
                     present(each.components),
-                    as_typed(each.weight),
+                    as_typed(round(each.weight * to_percent, 4)),
                     as_typed(each.drop_lowest or None),
                     as_typed(each.must_reach),
+                    never_drop=present(each.never_drop),
+                    replaced_by=next(iter(present([each.replaced_by])), None),
+                    other_weight=as_typed(each.other_weight and round(each.other_weight * to_percent, 4)),
                 )
                 for each in rules.group
             ],
@@ -105,6 +127,8 @@ class RulesDraft:
                     next(iter(present([each.replaces])), None),
                     as_typed(each.cap_total),
                     as_typed(each.cap_score),
+                    averaged=each.averaged,
+                    open_to_all=each.open_to_all,
                 )
                 for each in rules.resit
             ],
@@ -113,6 +137,9 @@ class RulesDraft:
             pass_mark=as_typed(rules.pass_mark),
             round_to=as_typed(rules.round_to),
             grades=", ".join(f"{name} {as_typed(start)}" for name, start in rules.grades),
+            penalty=list(rules.penalty),
+            worst=as_typed(rules.scale.worst),
+            best=as_typed(rules.scale.best),
             in_force=cohort.rules,
         )
         draft.begun_as = repr(draft)
@@ -124,22 +151,38 @@ class RulesDraft:
 
     def rules(self) -> Rules:
         """Raises an `InputError` that says what does not make sense yet. Empty rows are passed over."""
-        return Rules(
+        scale = Scale(
+            typed_number(self.worst, "The worst total") or 0, typed_number(self.best, "The best total") or 0
+        )
+        rules = Rules(
             pass_mark=typed_number(self.pass_mark, "The pass mark"),
             round_to=typed_number(self.round_to, "The rounding"),
             absent=self.absent,
             bonus=tuple(self.bonus),
+            penalty=tuple(self.penalty),
+            scale=scale,
             grades=tuple(_grades(self.grades)),
             group=tuple(each.group() for each in self.groups if each.components or each.name or each.weight),
             resit=tuple(each.resit() for each in self.resits if each.column or each.replaces),
         )
+        if not rules.weights_make_100:
+            raise InputError(
+                f"The weights add up to {sum(group.weight for group in rules.group):g}. Make that 100."
+            )
+        pass_mark = rules.percent(scale.worst if rules.pass_mark is None else rules.pass_mark)
+        failing = [lower for (_, end), (lower, _) in pairwise(rules.ladder) if end <= pass_mark]
+        return replace(rules, failing=tuple(failing)) if len(failing) > 1 else rules
 
 
 def _grades(text: str) -> Iterator[tuple[str, float]]:
-    """A comma between digits is a decimal mark."""
-    for piece in filter(None, map(tidy, re.split(r";|,(?!\d)", text))):
-        if not (grade := _GRADE.fullmatch(piece)):
+    text = tidy(text).strip(" ,;")
+    position = 0
+    while position < len(text):
+        grade = _GRADE.match(text, position)
+        if grade is None or re.search(r"\s\d+\s", grade["name"]):
             raise InputError(
-                f"Give each grade and where it starts, as in “A 70, B 60, F 0”. “{shorten(piece)}” is not so."
+                "Give each grade and where it starts, as in “A 70, B 60, F 0”. "
+                f"“{shorten(text[position:].strip())}” is not so."
             )
         yield grade["name"], float(grade["start"].replace(",", "."))
+        position = grade.end()

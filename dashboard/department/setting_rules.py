@@ -1,17 +1,22 @@
-"""Setting, accepting and removing a course's rules."""
+"""Saying how a course's results are made: its rules, its pass mark, and whether a year is finished."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from dashboard.department import browsing, choosing
 from dashboard.department.desk import CohortRef, Desk, by_shelf
+from dashboard.department.results import Results, sheets_in
 from dashboard.presentation.results import rule_sentences
+from data.workspace.ledger import Ledger
 from data.workspace.stored_values import Deed
 from engine.model.cohort import Cohort
+from engine.model.decisions import ResultDecision, Stage
 from engine.model.errors import InputError
-from engine.model.rules import Rules
+from engine.model.identity import name_key
+from engine.model.rules import PERCENT, Rules, check_no_contradiction
 from engine.results.attempts import columns_of, extra_marks
-from engine.results.inheriting import why_rules_do_not_carry
+from engine.results.inheriting import why_rules_do_not_carry, with_components_placed
+from engine.results.mark_sheet import MarkSheet
+from engine.results.offer import offer_for, with_offer_accepted
 
 
 def set_rules(
@@ -21,42 +26,138 @@ def set_rules(
 
     Of `other_years`, they go to those that have no rules of their own, and that they fit.
     """
-    (cohort,), changed = browsing.load(desk, [ref]), []
+    (sheet,) = Results(desk).sheets([ref])
     if rules:
-        check_rules_fit(rules, [cohort])
-    usual_pass_mark = choosing.in_force(desk).settings.pass_mark
+        columns_of(sheet.worked, rules.counted)
+        check_no_contradiction(rules, sheet.pass_mark if sheet.passing.is_given else None)
+    changed = []
     for shelf, own in by_shelf([ref, *other_years]).items():
         with desk.workspace(shelf).changing() as ledger:
-            courses = ledger.courses.all()
-            for each in own:
-                each.check_against(ledger)
-                old = ledger.cohort(each.entry)
-                if each != ref and (
-                    old.rules or not rules or why_rules_do_not_carry(rules, cohort, old, usual_pass_mark)
+            for year in own:
+                year.check_against(ledger)
+                old = ledger.cohort(year.entry)
+                is_free = rules and not (old.rules or old.sign_off)
+                if year == ref or (
+                    rules and is_free and not why_rules_do_not_carry(rules, sheet.cohort, old)
                 ):
-                    continue
-                changed.append(each.title)
-                if old.rules != rules:
-                    ledger.put_cohort(replace(old, rules=rules), courses[each.entry.course_id])
-                    desk.record(
-                        ledger,
-                        Deed.SET_RULES if rules else Deed.REMOVED_RULES,
-                        each.title,
-                        rule_sentences.in_full(rules) if rules else "",
-                    )
+                    changed.append(year.title)
+                    save_changes(desk, ledger, old, _under(old, rules))
     return changed
 
 
-def check_rules_fit(rules: Rules, cohorts: Sequence[Cohort]) -> None:
-    """Refuses rules that name a component which any cohort lacks. A year may well lack a resit or a bonus."""
-    for cohort in cohorts:
-        columns_of(cohort, rules.counted)
+def _under(cohort: Cohort, rules: Rules | None) -> Cohort:
+    """With no rules, everyone has what their file gives them, and no decision need say so."""
+    decisions = (
+        each
+        for each in cohort.decisions
+        if rules or not (isinstance(each, ResultDecision) and each.keeps_the_file)
+    )
+    return replace(cohort, rules=rules, unplaced=(), decisions=tuple(decisions))
+
+
+def save_changes(desk: Desk, ledger: Ledger, old: Cohort, new: Cohort) -> None:
+    """Save a cohort that has other rules, another pass mark or another stage, and record which."""
+    new = replace(new, year=old.year)
+    if new.revision == old.revision:
+        return
+    ledger.update_cohort(new)
+    if (new.rules, new.unplaced) != (old.rules, old.unplaced):
+        deed = Deed.SET_RULES if new.rules else Deed.REMOVED_RULES
+        desk.record(ledger, deed, old.title, rule_sentences.in_full(new.rules) if new.rules else "")
+    if new.pass_mark != old.pass_mark:
+        desk.record(
+            ledger, Deed.SET_PASS_MARK, old.title, "None." if new.pass_mark is None else f"{new.pass_mark:g}."
+        )
+    if new.stage != old.stage:
+        desk.record(ledger, Deed.EDITED, old.title, f"It is {new.stage}.")
+
+
+def accept_offers(desk: Desk, refs: Sequence[CohortRef], *, as_seen: Sequence[str]) -> list[Cohort]:
+    """Put in force the rules offered for each. `as_seen` are the `Results.key`s of what the user saw."""
+    results = Results(desk)
+    if list(map(results.key, refs)) != list(as_seen):
+        raise InputError("These courses were changed from elsewhere, so no rules were accepted. Look again.")
+    sheets = dict(zip(refs, results.sheets(refs), strict=True))
+    accepted = []
+    for shelf, own in by_shelf(refs).items():
+        with desk.workspace(shelf).changing() as ledger:
+            for ref in own:
+                ref.check_against(ledger)
+                accepted += _accept(desk, ledger, ledger.cohort(ref.entry), sheets[ref])
+    return accepted
+
+
+def accept_offers_in(desk: Desk, ledger: Ledger, cohorts: Sequence[Cohort]) -> list[Cohort]:
+    """As `accept_offers`, within the change that saves the cohorts."""
+    pairs = zip(cohorts, sheets_in(ledger, cohorts), strict=True)
+    return [accepted for cohort, sheet in pairs for accepted in _accept(desk, ledger, cohort, sheet)]
+
+
+def _accept(desk: Desk, ledger: Ledger, stored: Cohort, sheet: MarkSheet) -> list[Cohort]:
+    if (offer := offer_for(sheet)) is None:
+        return []
+    accepted = with_offer_accepted(sheet, offer, who=desk.who)
+    save_changes(desk, ledger, stored, accepted)
+    return [accepted]
+
+
+def place_components(desk: Desk, ref: CohortRef, places: Mapping[str, str | None]) -> None:
+    """Say which group each new component joins; with None, it counts for nothing."""
+    with desk.workspace(ref.shelf).changing() as ledger:
+        ref.check_against(ledger)
+        cohort = ledger.cohort(ref.entry)
+        save_changes(desk, ledger, cohort, with_placed(cohort, places))
+
+
+def with_placed(cohort: Cohort, places: Mapping[str, str | None]) -> Cohort:
+    if not (cohort.rules and cohort.unplaced):
+        return cohort
+    own = {name: places[name] for name in cohort.unplaced if name in places}
+    labels = [group.label for group in cohort.rules.group]
+    if unknown := [label for label in own.values() if label and name_key(label) not in map(name_key, labels)]:
+        raise InputError(f"The rules have no group called {unknown[0]}. They have: {'; '.join(labels)}.")
+    left = tuple(name for name in cohort.unplaced if name not in own)
+    return replace(cohort, rules=with_components_placed(cohort.rules, own), unplaced=left)
+
+
+def set_pass_mark(desk: Desk, years: Sequence[CohortRef], mark: float | None) -> None:
+    """For those of a course's years that are not signed off. Rules that state one outrank it."""
+    PERCENT.check("The pass mark", mark)
+    for shelf, own in by_shelf(years).items():
+        with desk.workspace(shelf).changing() as ledger:
+            for ref in own:
+                ref.check_against(ledger)
+                cohort = ledger.cohort(ref.entry)
+                if cohort.rules and cohort.rules.pass_mark is None:
+                    check_no_contradiction(cohort.rules, mark)
+                if not cohort.sign_off:
+                    save_changes(desk, ledger, cohort, replace(cohort, pass_mark=mark))
+
+
+def set_stage(desk: Desk, ref: CohortRef, stage: Stage) -> None:
+    with desk.workspace(ref.shelf).changing() as ledger:
+        ref.check_against(ledger)
+        cohort = ledger.cohort(ref.entry)
+        save_changes(desk, ledger, cohort, replace(cohort, stage=stage))
 
 
 def with_rules(cohorts: Sequence[Cohort], rules: Rules) -> list[Cohort]:
-    """The cohorts under rules from a file, in which a column that none of them has is a slip of the pen."""
-    check_rules_fit(rules, cohorts)
+    """The cohorts under rules from a file. A column that they name and nobody has is a slip of the pen.
+
+    But a cohort that is said to be in progress may lack the work that is still to come.
+    """
+    check_no_contradiction(rules)
+    for cohort in cohorts:
+        if cohort.stage is not Stage.IN_PROGRESS:
+            columns_of(cohort, rules.counted)
     for name in rules.extras:
-        if all(extra_marks(cohort, name, in_points=False) is None for cohort in cohorts):
-            raise InputError(f"The rules name {name} as a resit or a bonus, but there is no such column.")
-    return [replace(cohort, rules=rules) for cohort in cohorts]
+        lacking = (
+            extra_marks(each, name, in_points=False) is None
+            for each in cohorts
+            if each.stage is not Stage.IN_PROGRESS
+        )
+        if (flags := list(lacking)) and all(flags):
+            raise InputError(
+                f"The rules name {name} as a resit, a bonus or a penalty, but there is no such column."
+            )
+    return [replace(cohort, rules=rules, unplaced=()) for cohort in cohorts]

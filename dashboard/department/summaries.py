@@ -11,14 +11,15 @@ from pydantic import ConfigDict, TypeAdapter
 
 from dashboard.department import browsing, choosing
 from dashboard.department.desk import AnyWorkspace, CohortRef, Desk, Shelf, by_shelf
+from dashboard.department.results import Results
 from data import progress
 from data.workspace.summary_cache import SummaryCache
-from engine.domination.analysis import analyse
 from engine.findings.summary import Summary, summary_of
 from engine.model.settings import Settings
 
 _BATCHES, _SMALLEST_BATCH, _KEPT_FOR_A_COHORT = 40, 5, 6
 _A_FEW = 30
+_SUMMARIES = "summaries"
 # Colleagues who arrive together share the work, instead of each doing all of it.
 _ONE_AT_A_TIME = threading.Lock()
 _AS_JSON = TypeAdapter(list[Summary], config=ConfigDict(ser_json_inf_nan="constants"))
@@ -27,16 +28,17 @@ _AS_JSON = TypeAdapter(list[Summary], config=ConfigDict(ser_json_inf_nan="consta
 def summaries(desk: Desk, refs: Sequence[CohortRef], settings: Settings) -> list[Summary]:
     """A summary for each cohort."""
     found: dict[CohortRef, Summary] = {}
+    results = Results(desk)
     for shelf, own in by_shelf(refs).items():
         browsing.check_unchanged(desk, own)  # What is shared may have been worked out for someone else.
-        workspace, keys = desk.workspace(shelf), _keys(own, settings)
+        workspace, keys = desk.workspace(shelf), _keys(results, own, settings)
         found |= _at_hand(workspace, keys)
         missing = [ref for ref in own if ref not in found]
         step = max(len(missing) // _BATCHES, _SMALLEST_BATCH)
         batches = [missing[start : start + step] for start in range(0, len(missing), step)]
         for batch in progress.steps(batches, "Analysing the cohorts", len(batches)):
             with _ONE_AT_A_TIME:
-                found |= _made(desk, workspace, {ref: keys[ref] for ref in batch}, settings)
+                found |= _made(results, workspace, {ref: keys[ref] for ref in batch}, settings)
     return [found[ref] for ref in refs]
 
 
@@ -49,15 +51,17 @@ def prepare_a_few(desk: Desk) -> None:
 
 def count_lacking(desk: Desk, refs: Sequence[CohortRef], settings: Settings) -> int:
     """How many of these have no summary in memory."""
+    results = Results(desk)
     return len(refs) - sum(
-        len(_at_hand(desk.workspace(shelf), _keys(own, settings))) for shelf, own in by_shelf(refs).items()
+        len(_at_hand(desk.workspace(shelf), _keys(results, own, settings)))
+        for shelf, own in by_shelf(refs).items()
     )
 
 
-def _keys(refs: Sequence[CohortRef], settings: Settings) -> dict[CohortRef, str]:
+def _keys(results: Results, refs: Sequence[CohortRef], settings: Settings) -> dict[CohortRef, str]:
     """For each cohort, text that stands for everything that its summary depends on."""
     methods = {course: _method(settings.for_course(course)) for course in {ref.course for ref in refs}}
-    return {ref: f"{ref.entry.revision} {ref.year} {methods[ref.course]}" for ref in refs}
+    return {ref: f"{results.key(ref)} {methods[ref.course]}" for ref in refs}
 
 
 @lru_cache(maxsize=1024)
@@ -67,11 +71,15 @@ def _method(settings: Settings) -> str:
 
 def _at_hand(workspace: AnyWorkspace, keys: dict[CohortRef, str]) -> dict[CohortRef, Summary]:
     known = workspace.worked_out
-    return {ref: summary for ref, key in keys.items() if (summary := known.get(ref.id, {}).get(key))}
+    return {
+        ref: summary
+        for ref, key in keys.items()
+        if (summary := known.get(ref.id, {}).get(_SUMMARIES, {}).get(key))
+    }
 
 
 def _made(
-    desk: Desk, workspace: AnyWorkspace, keys: dict[CohortRef, str], settings: Settings
+    results: Results, workspace: AnyWorkspace, keys: dict[CohortRef, str], settings: Settings
 ) -> dict[CohortRef, Summary]:
     """From whoever was making them meanwhile, or else from the cache file, or else afresh."""
     found, cache_file = _at_hand(workspace, keys), SummaryCache(workspace.path) if workspace.path else None
@@ -79,13 +87,14 @@ def _made(
     found |= {ref: _AS_JSON.validate_json(stored[key])[0] for ref, key in keys.items() if key in stored}
     new = [ref for ref in keys if ref not in found]
     # In the file's order even for a reader, since the summary is everyone's.
-    for ref, cohort in zip(new, browsing.load_in_file_order(desk, new, hide_names=False), strict=True):
-        found[ref] = summary_of(analyse(cohort, settings))
+    for ref, sheet in zip(new, results.sheets(new), strict=True):
+        found[ref] = summary_of(sheet, settings)
     if cache_file and new:
         cache_file.keep((ref.id, keys[ref], _AS_JSON.dump_json([found[ref]])) for ref in new)
     for ref, key in keys.items():
-        earlier = list(workspace.worked_out.get(ref.id, {}).items())[1 - _KEPT_FOR_A_COHORT :]
-        workspace.worked_out[ref.id] = dict([*earlier, (key, found[ref])])
+        known = workspace.worked_out.setdefault(ref.id, {})
+        earlier = list(known.get(_SUMMARIES, {}).items())[1 - _KEPT_FOR_A_COHORT :]
+        known[_SUMMARIES] = dict([*earlier, (key, found[ref])])
     return found
 
 

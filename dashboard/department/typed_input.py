@@ -24,6 +24,13 @@ def typed_number(text: str, what: str) -> float | None:
     return number
 
 
+def typed_signed_number(text: str, what: str) -> float:
+    """A number that may be under 0; 0 for an empty box."""
+    text = text.strip().replace("−", "-")
+    size = typed_number(text.lstrip("+-"), what) or 0
+    return -size if text.startswith("-") else size
+
+
 def as_typed(number: float | None) -> str:
     """The text to put in a box, which reads back as the same number."""
     return "" if number is None else f"{number:.12g}"

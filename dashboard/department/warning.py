@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from data import progress
-from engine.model.cohort import Cohort, by_course
+from engine.model.cohort import by_course
 from engine.model.errors import InputError
 from engine.model.years import year_key, year_order
+from engine.results.mark_sheet import MarkSheet
 from engine.warning.known_work import known_so_far
 from engine.warning.outcomes import Outcome
 from engine.warning.risk import EarlyWarning, Risks, learn_warning
@@ -20,16 +21,17 @@ class Warnings(NamedTuple):
 
 
 def warn_every_course(
-    cohorts: Iterable[Cohort],
+    sheets: Iterable[MarkSheet],
     year: str,
-    outcome_of: Callable[[Cohort], Outcome],
+    outcome_of: Callable[[MarkSheet], Outcome],
     *,
     learn_from: str = "",
     known: Sequence[str] = (),
 ) -> Warnings:
     """By default each course learns from its year before, on whatever is marked so far."""
     warnings = Warnings([], [])
-    courses = by_course(sorted(cohorts, key=lambda each: year_order(each.year)))
+    sheet_of = {sheet.cohort: sheet for sheet in sheets}
+    courses = by_course(sorted(sheet_of, key=lambda each: year_order(each.year)))
     for years in progress.steps(courses, "Learning", len(courses)):
         keys = [each.key.year for each in years]
         if year_key(year) not in keys:
@@ -40,7 +42,12 @@ def warn_every_course(
                 raise InputError(f"There is no {learn_from or 'earlier year'} to learn from.")
             position = keys.index(usable[-1])
             past = years[position]
-            warning = learn_warning(past, known or known_so_far(past, now), outcome_of, years[position + 1 :])
+            warning = learn_warning(
+                sheet_of[past],
+                known or known_so_far(past, sheet_of[now]),
+                outcome_of,
+                map(sheet_of.__getitem__, years[position + 1 :]),
+            )
             warnings.found.append((warning, warning.risks_in(now)))
         except InputError as error:
             warnings.passed_over.append(f"{now.title}: {error}")

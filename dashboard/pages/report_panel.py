@@ -14,7 +14,7 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.reports.audience import Contents, Paper
 from engine.domination.analysis import Analysis
-from engine.results.mark_sheet import USUAL_MARGIN
+from engine.results.borderlines import USUAL_MARGIN
 
 MARGIN_KEY, _CONTENTS_KEY = "margin", "report contents"
 _PAPERS = {
@@ -22,7 +22,8 @@ _PAPERS = {
         "For the board",
         "The agenda and a page for each course. With students, the cases to discuss.",
     ),
-    Paper.EXAMINER: ("For the examiner", "Trends, markers compared, any scaling, and a moderation sample."),
+    Paper.EXAMINER: ("For the examiner", "Trends, markers compared, any decisions, and a moderation sample."),
+    Paper.MINUTES: ("Minutes", "Each decision, with its reason and the results before and after."),
     Paper.FULL: ("Full report", "Every figure, matrix and group."),
 }
 _CONTENTS = {

@@ -9,7 +9,7 @@ import streamlit as st
 
 from dashboard.department import browsing
 from dashboard.department.desk import SAMPLE_NOTICES, Desk
-from dashboard.pages import access, course, data_page, methods, overview, students, what_if
+from dashboard.pages import access, board, course, data_page, methods, overview, students, what_if
 from dashboard.pages.kit import account, show
 from dashboard.pages.kit.account import Account
 from dashboard.pages.kit.downloads import deliver
@@ -23,6 +23,7 @@ VIEWS = {
     Page.COURSE: course.view,
     Page.STUDENTS: students.view,
     Page.WHAT_IF: what_if.view,
+    Page.BOARD: board.view,
     Page.METHODS: methods.view,
     Page.DATA: data_page.view,
     Page.ACCESS: access.view,

@@ -7,15 +7,12 @@ import streamlit as st
 from dashboard.department import choosing
 from dashboard.department.desk import Shelf
 from dashboard.pages.kit import show
-from dashboard.pages.kit.number_box import number_box
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.keeping.access_sentences import ONLY_READING
 from dashboard.presentation.kit.phrases import NO_YEAR, sentences
-from dashboard.presentation.kit.rounding import as_mark
-from dashboard.presentation.results.result_sentences import whose_pass_mark
 from dashboard.presentation.what_if.scenario_sentences import beyond_the_cuts, cuts_in_words
-from engine.model.binning import PRESETS, pass_mark_of
+from engine.model.binning import PRESETS
 
 _SOURCES = {"Your grades": None, "Example programme": Shelf.PROGRAMME, "The thesis's sample": Shelf.THESIS}
 
@@ -30,7 +27,6 @@ def show_sidebar(screen: Screen) -> None:
     with st.sidebar:
         _choose_cohort(screen)
         _choose_categories(screen)
-        _choose_pass_mark(screen)
         is_fixed = not screen.rights.teaches_anything
         st.toggle(
             "Hide names",
@@ -103,22 +99,8 @@ def _name_of_categories(screen: Screen) -> str:
     in_force = screen.in_force
     if not in_force.has_own and (screen.desk.person or screen.course_has_settings):
         return _whose_categories(screen)
-    if in_force.scenario and in_force.scenarios[in_force.scenario] != screen.settings:
-        return f"{in_force.scenario}, with another pass mark"
     return in_force.scenario or screen.settings.preset or "Your own"
 
 
 def _whose_categories(screen: Screen) -> str:
     return "This course's" if screen.course_has_settings else "The department's"
-
-
-def _choose_pass_mark(screen: Screen) -> None:
-    preset, now, is_fixed = screen.settings.preset, screen.settings.pass_mark, not screen.rights.manages
-    about = "The whole department's, for courses whose rules set none." if screen.desk.person else None
-    store = partial(choosing.set_pass_mark, screen.desk)
-    number_box("Pass mark", now, store, key="pass mark", disabled=is_fixed, help=about)
-    if not is_fixed and preset and (offered := pass_mark_of(preset)) is not None and offered != now:
-        use = screen.visit.action(partial(choosing.set_pass_mark, screen.desk, offered))
-        st.button(f"Use the {preset} pass mark, {as_mark(offered)}", on_click=use)
-    if outranked := whose_pass_mark(screen.sheet()):
-        show.caption(outranked)

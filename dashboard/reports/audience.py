@@ -7,6 +7,7 @@ class Paper(StrEnum):
     FULL = "full"
     BOARD = "board"
     EXAMINER = "examiner"
+    MINUTES = "minutes"
 
 
 class Audience(Enum):

@@ -2,27 +2,24 @@
 
 from functools import cache
 
-import numpy as np
-
 from dashboard.presentation.domination import domination_tables, headlines
 from dashboard.presentation.findings.evidence import suspects
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import counted, sentences
 from dashboard.presentation.kit.rounding import Style, as_mark
 from dashboard.presentation.results import mark_sheet_tables, result_sentences, result_tables, rule_sentences
-from dashboard.presentation.results.reasons import reasons
+from dashboard.presentation.results.reasons import explanations
 from dashboard.presentation.results.transcript_tables import why_they_failed, year_before
 from dashboard.reports.docket import Docket
 from dashboard.reports.model import Look, Part, Section, Sheet
 from engine.domination.analysis import analyse
 from engine.findings.agenda import Finding
-from engine.findings.inspection import Inspection
 from engine.findings.observation import FindingKind
 from engine.findings.several_fails import SeveralFails
 from engine.model.cohort import CohortKey
-from engine.model.student import CohortRows
 from engine.results.achieved_weight import achieved_weights
-from engine.results.attempts import Result
+from engine.results.borderlines import incomplete_cases, narrow_fails
+from engine.results.grading import listable
 from engine.results.mark_sheet import MarkSheet
 from engine.results.statistics import summarise
 
@@ -31,7 +28,7 @@ _AGENDA_ITEMS, _YEARS_SHOWN, _INCOMPLETE_PRINTED = 12, 5, 15
 
 def opening(docket: Docket) -> Section:
     summaries = [docket.summaries[key] for key in docket.subjects]
-    students = len({student for key in docket.subjects for student in docket.cohorts[key].student_keys})
+    students = len({student for key in docket.subjects for student in docket.sheets[key].cohort.student_keys})
     courses = domination_tables.courses_in_brief(summaries, [docket.lead(key) for key in docket.subjects])
     others = len(docket.items) - _AGENDA_ITEMS
     return Section(
@@ -46,19 +43,20 @@ def opening(docket: Docket) -> Section:
 
 
 def course_page(docket: Docket, key: CohortKey) -> Section:
-    cohort, summary = docket.cohorts[key].listable, docket.summaries[key]
-    sheet, years = (
-        Inspection(cohort, docket.settings.pass_mark).sheet_with_reasons,
-        docket.years_up_to(key)[-_YEARS_SHOWN:],
-    )
-    figures, weights = summarise(sheet, docket.settings), achieved_weights(cohort)
+    sheet = listable(docket.sheets[key])
+    cohort = sheet.cohort
+    summary = docket.summaries[key]
+    years = docket.years_up_to(key)[-_YEARS_SHOWN:]
+    figures, weights = summarise(sheet, docket.settings), achieved_weights(sheet)
     parts = [
         *docket.attention(docket.findings(key), with_places=False),
-        *docket.scalings(key),
+        *docket.decisions(key),
         Part("Results", result_tables.results_by_year(years), Sheet.STATISTICS),
         Part(
             "Components",
-            result_tables.statistics(figures, result_tables.names_of(figures, sheet.source)),
+            result_tables.statistics(
+                figures, result_tables.names_of(figures, result_sentences.total_label(sheet))
+            ),
             Sheet.STATISTICS,
         ),
     ]
@@ -82,15 +80,13 @@ def cases(docket: Docket) -> list[Section]:
     if not docket.lists_students:
         return []
     parts: list[Part] = []
-    reasons_in = cache(
-        lambda cohort: reasons(Inspection(cohort, docket.settings.pass_mark).sheet_with_reasons)
-    )
+    explained = cache(explanations)
     for item in docket.items:
         if isinstance(item, SeveralFails):
             listing = Listing(
                 Column("Student", (each.label for each in item.students)),
                 Column("Fails", (len(each.fails) for each in item.students), Style.COUNT),
-                Column("Courses, and why", (why_they_failed(each, reasons_in) for each in item.students)),
+                Column("Courses, and why", (why_they_failed(each, explained) for each in item.students)),
                 Column(
                     "The year before", (year_before(item.year_before.get(each.key)) for each in item.students)
                 ),
@@ -101,8 +97,7 @@ def cases(docket: Docket) -> list[Section]:
                 Part(f"{item.seen.cohort.course}: scores to check", suspects(item.seen), Sheet.CASES)
             )
     for key in docket.subjects:
-        seen = Inspection(docket.cohorts[key].listable, docket.settings.pass_mark)
-        parts += _cases_of(seen.sheet_with_reasons, docket.margin)
+        parts += _cases_of(listable(docket.sheets[key]), docket.margin)
     headline = (
         f"Students who failed several courses, "
         f"or failed with a total within {as_mark(docket.margin)} points of "
@@ -113,9 +108,8 @@ def cases(docket: Docket) -> list[Section]:
 
 
 def _cases_of(sheet: MarkSheet, margin: float) -> list[Part]:
-    failed, incomplete = sheet.students_with(Result.FAIL), sheet.students_with(Result.INCOMPLETE)
-    narrowly = CohortRows(failed[np.round(sheet.pass_mark - sheet.totals[failed], 6) <= margin][::-1])
-    tables = {"narrow fails": narrowly, "incomplete": incomplete}
+    narrowly = narrow_fails(sheet, margin)
+    tables = {"narrow fails": narrowly, "incomplete": incomplete_cases(sheet)}
     return [
         Part(
             f"{sheet.cohort.course}: {title}",

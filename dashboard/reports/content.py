@@ -6,14 +6,19 @@ from datetime import date
 from dashboard import __version__
 from dashboard.presentation.domination import explanation
 from dashboard.presentation.what_if.scenario_sentences import describe_settings, settings_changed
-from dashboard.reports import board_pack, examiners_pack, full_report, share_safe
+from dashboard.reports import board_pack, examiners_pack, full_report, minutes, share_safe
 from dashboard.reports.audience import Audience, Paper
 from dashboard.reports.docket import Docket
 from dashboard.reports.model import Report, Section
 from data import progress
 from engine.model.cohort import cohort_title
 
-_TITLES = {Paper.FULL: "Course results", Paper.BOARD: "Board papers", Paper.EXAMINER: "Examiner's papers"}
+_TITLES = {
+    Paper.FULL: "Course results",
+    Paper.BOARD: "Board papers",
+    Paper.EXAMINER: "Examiner's papers",
+    Paper.MINUTES: "Minutes",
+}
 _NOTICES = {
     Audience.NO_STUDENTS: "It names no student, but small counts may point to one. Treat it as confidential.",
     Audience.WITH_STUDENTS: "Confidential: it names students.",
@@ -25,7 +30,7 @@ _NOTICES = {
 def build_report(docket: Docket, paper: Paper, *, caution: str, groups: int | None = None) -> Report:
     """A share-safe report is the same whichever paper was asked for."""
     subjects, is_safe = (
-        [docket.cohorts[key] for key in docket.subjects],
+        [docket.sheets[key].cohort for key in docket.subjects],
         docket.audience is Audience.SHARE_SAFE,
     )
     course = subjects[0].course if len({key.course for key in docket.subjects}) == 1 else "All courses"
@@ -41,13 +46,13 @@ def build_report(docket: Docket, paper: Paper, *, caution: str, groups: int | No
             *([] if is_pack else _settings_in_force(docket)),
             f"Made with MDDS Dashboard {__version__} on {date.today().isoformat()}.",
         ],
-        how_to_read=explanation.HOW_TO_READ,
+        how_to_read=minutes.HOW_TO_READ if is_pack and paper is Paper.MINUTES else explanation.HOW_TO_READ,
     )
 
 
 def _settings_in_force(docket: Docket) -> list[str]:
     """The department's, and then what differs in any course that has its own."""
-    courses = dict.fromkeys(docket.cohorts[key].course for key in docket.subjects)
+    courses = dict.fromkeys(docket.sheets[key].cohort.course for key in docket.subjects)
     usual = replace(docket.settings, courses=())
     own = {name: each for name in courses if (each := docket.settings.for_course(name)) != usual}
     return [*describe_settings(usual), *(f"In {name}: {settings_changed(usual, own[name])}" for name in own)]
@@ -59,6 +64,8 @@ def _sections(docket: Docket, paper: Paper, groups: int | None) -> tuple[Section
         return share_safe.opening(docket), [share_safe.section(docket, key) for key in keys]
     if paper is Paper.FULL:
         return full_report.opening(docket), [full_report.section(docket, key, groups) for key in keys]
+    if paper is Paper.MINUTES:
+        return minutes.opening(docket), [minutes.course_minutes(docket, key) for key in keys]
     if paper is Paper.BOARD:
         return board_pack.opening(docket), [
             *(board_pack.course_page(docket, key) for key in keys),

@@ -5,29 +5,31 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from dashboard.presentation.decisions.decision_tables import decisions_made
 from dashboard.presentation.findings.finding_sentences import finding, where
-from dashboard.presentation.findings.notes import scaling_topic, signed, topic_of, without_students
+from dashboard.presentation.findings.notes import signed, without_students
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.reports.audience import Audience
 from dashboard.reports.model import Part, Sheet
 from data import progress
-from engine.domination.analysis import analyse
 from engine.domination.lead import Lead
 from engine.findings.agenda import Finding, Item, agenda
 from engine.findings.summary import Summary, course_lead, summary_of
-from engine.model.cohort import Cohort, CohortKey, by_course, cohort_title
+from engine.findings.topics import noted_scalings, topic_of
+from engine.model.cohort import CohortKey, by_course, cohort_title
 from engine.model.note import Note
 from engine.model.settings import Settings
 from engine.model.years import year_key, year_order
-from engine.results.mark_sheet import USUAL_MARGIN
+from engine.results.borderlines import USUAL_MARGIN
+from engine.results.mark_sheet import MarkSheet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Docket:
-    """`cohorts` are in their files' order, and include earlier years. `subjects` are those reported on."""
+    """`sheets` are in their files' order, and include earlier years. `subjects` are those reported on."""
 
-    cohorts: Mapping[CohortKey, Cohort]
+    sheets: Mapping[CohortKey, MarkSheet]
     summaries: Mapping[CohortKey, Summary]
     subjects: tuple[CohortKey, ...]
     items: list[Item]
@@ -49,11 +51,13 @@ class Docket:
 
     def years_up_to(self, key: CohortKey) -> list[Summary]:
         return [
-            each for each in self.years_of(key) if year_order(each.year) <= year_order(self.cohorts[key].year)
+            each
+            for each in self.years_of(key)
+            if year_order(each.year) <= year_order(self.sheets[key].cohort.year)
         ]
 
     def lead(self, key: CohortKey) -> Lead | None:
-        return course_lead(self.years_of(key), self.cohorts[key].year)
+        return course_lead(self.years_of(key), self.sheets[key].cohort.year)
 
     def findings(self, key: CohortKey) -> list[Item]:
         return self._findings.get(key, [])
@@ -73,16 +77,22 @@ class Docket:
         items = [each for key in subjects for each in self.findings(key)]
         return replace(self, summaries=summaries, subjects=subjects, items=items)
 
-    def scalings(self, key: CohortKey) -> list[Part]:
-        """A table of those that were agreed, if any were."""
-        cohort = self.cohorts[key]
-        topics = (scaling_topic(cohort, column) for column in range(len(cohort.components)))
-        agreed = [f"{note.about} {signed(note)}" for note in filter(None, map(self.notes.get, topics))]
-        return (
-            [Part("Scaling", Listing(Column("What was agreed, and why", agreed)), Sheet.SUMMARY)]
-            if agreed
-            else []
-        )
+    def decisions(self, key: CohortKey) -> list[Part]:
+        """A table of those that were made, and one of scalings that were only noted; each if it has any."""
+        sheet = self.sheets[key]
+        made = decisions_made(sheet, with_students=self.lists_students)
+        noted = [
+            f"{note.about} {signed(note)}" for note in noted_scalings(sheet.uploaded, self.notes).values()
+        ]
+        parts = [
+            Part("Decisions", made, Sheet.SUMMARY),
+            Part(
+                "Scaling noted, and not applied",
+                Listing(Column("What was agreed, and why", noted)),
+                Sheet.SUMMARY,
+            ),
+        ]
+        return [part for part in parts if len(part.listing)]
 
     def attention(self, items: list[Item], *, with_places: bool) -> list[Part]:
         """A table of those that stand, and one of those that were set aside, each only if it has any."""
@@ -107,7 +117,7 @@ class Docket:
 
 
 def docket_of(
-    cohorts: Sequence[Cohort],
+    sheets: Sequence[MarkSheet],
     settings: Settings,
     audience: Audience,
     *,
@@ -116,20 +126,33 @@ def docket_of(
     margin: float = USUAL_MARGIN,
 ) -> Docket:
     """On one `year`, or else on every cohort."""
-    analysed = sorted(
-        (
-            (each, summary_of(analyse(each, settings)))
-            for each in progress.steps(cohorts, "Analysing", len(cohorts))
-        ),
-        key=lambda each: (each[0].key.course, year_order(each[0].year)),
-    )
-    by_key = {cohort.key: cohort for cohort, _ in analysed}
-    summaries = {cohort.key: summary for cohort, summary in analysed}
-    with progress.stage("Weighing the findings"):
-        observed = (each.observed for each in summaries.values())
-        items = agenda(observed, by_key.__getitem__, settings.pass_mark, year)
-    subjects = tuple(key for key in by_key if year is None or key.year == year_key(year))
+    in_order = sorted(sheets, key=lambda sheet: (sheet.cohort.key.course, year_order(sheet.cohort.year)))
     notes = notes or {}
     if not audience.lists_students:
-        notes = without_students(notes, cohorts)
+        rosters = {sheet.cohort.id: sheet.cohort.students for sheet in sheets}
+        notes = {
+            topic: replace(
+                note, text=without_students(note.text, filter(None, map(rosters.get, note.cohorts)))
+            )
+            for topic, note in notes.items()
+        }
+        in_order = list(map(_with_nameless_reasons, in_order))
+    by_key = {sheet.cohort.key: sheet for sheet in in_order}
+    summaries = {
+        key: summary_of(sheet, settings)
+        for key, sheet in progress.steps(by_key.items(), "Analysing", len(by_key))
+    }
+    with progress.stage("Weighing the findings"):
+        items = agenda((summary.observed for summary in summaries.values()), by_key.__getitem__, year)
+    subjects = tuple(key for key in by_key if year is None or key.year == year_key(year))
     return Docket(by_key, summaries, subjects, items, settings, audience, notes, margin)
+
+
+def _with_nameless_reasons(sheet: MarkSheet) -> MarkSheet:
+    cohort = sheet.uploaded
+    if not cohort.decisions:
+        return sheet
+    decisions = (
+        replace(each, reason=without_students(each.reason, [cohort.students])) for each in cohort.decisions
+    )
+    return replace(sheet, uploaded=replace(cohort, decisions=tuple(decisions)))

@@ -1,10 +1,10 @@
-"""What an external examiner asks of each course: trends, markers, any scaling, and work to look at."""
+"""What an external examiner asks of each course: trends, markers, any decisions, and work to look at."""
 
 import numpy as np
 
 from dashboard.presentation.findings.evidence import markers_compared
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.phrases import counted, sentences
 from dashboard.presentation.kit.rounding import as_mark
 from dashboard.presentation.results import mark_sheet_tables, result_sentences, result_tables
 from dashboard.reports.docket import Docket
@@ -22,26 +22,27 @@ _MARKERS = (
 
 
 def course_pages(docket: Docket, key: CohortKey) -> Section:
-    cohort, years = docket.cohorts[key], docket.years_up_to(key)[-_YEARS_SHOWN:]
-    seen = Inspection(cohort, docket.settings.pass_mark)
-    scalings = docket.scalings(key)
+    seen = Inspection(docket.sheets[key])
+    cohort = seen.cohort
+    years = docket.years_up_to(key)[-_YEARS_SHOWN:]
+    decisions = docket.decisions(key)
     trend = result_sentences.over_the_years(years) if len(years) > 1 else ""
     parts = [
         *docket.attention(docket.findings(key), with_places=False),
         Part("Results by year", result_tables.results_by_year(years), Sheet.STATISTICS, trend),
         Part("Mean scores by year", result_tables.means_by_year(years), Sheet.STATISTICS),
-        *scalings,
+        *decisions,
         Part("Markers and sections compared", markers_compared(seen, seen.names), Sheet.STATISTICS, _MARKERS),
         *([_sample(seen.sheet, docket.margin)] if docket.lists_students else []),
     ]
     notes = [
         result_sentences.where_results_come_from(seen.sheet),
-        "The figures are of the marks as uploaded." if scalings else "No scaling is recorded.",
+        "" if seen.sheet.uploaded.decisions else "No mark has been scaled or changed.",
     ]
     return Section(
         cohort.title,
         result_sentences.outcome(docket.summaries[key].outcomes),
-        notes,
+        [sentences(*notes)],
         [each for each in parts if len(each.listing)],
     )
 

@@ -17,8 +17,10 @@ from dashboard.reports.model import Look, Part, Section, Sheet
 from engine.domination.analysis import Analysis, analyse
 from engine.model.cohort import CohortKey
 from engine.results.achieved_weight import achieved_weights
-from engine.results.mark_sheet import MarkSheet, find_borderlines, mark_sheet
-from engine.results.statistics import correlations, outcomes_of, rows_by_section, summarise
+from engine.results.borderlines import find_borderlines
+from engine.results.grading import listable
+from engine.results.mark_sheet import MarkSheet
+from engine.results.statistics import correlations, rows_by_section, summarise, tally_of
 
 _FINDINGS_SHOWN = 15
 
@@ -41,7 +43,9 @@ def opening(docket: Docket) -> Section:
 
 
 def section(docket: Docket, key: CohortKey, groups: int | None) -> Section:
-    analysis, margin = analyse(docket.cohorts[key].listable, docket.settings), docket.margin
+    sheet = listable(docket.sheets[key])
+    analysis = analyse(sheet.cohort, docket.settings)
+    margin = docket.margin
     headline = headlines.headline(analysis, docket.summaries[key].heaviest, docket.lead(key))
     notes = explanation.who_took_part(analysis) + explanation.cautions(analysis)
     section = Section(
@@ -49,10 +53,8 @@ def section(docket: Docket, key: CohortKey, groups: int | None) -> Section:
     )
     if not len(analysis.table):
         return section
-    sheet, grouping = (
-        mark_sheet(analysis.cohort, analysis.settings.pass_mark),
-        usual_grouping(analysis, groups),
-    )
+    grouping = usual_grouping(analysis, groups)
+    section.parts.extend(docket.decisions(key))
     section.parts.extend(_results(analysis, sheet))
     if not headlines.why_no_result(analysis):
         why = sentences(headlines.about_the_pick(analysis), *explanation.behind_the_pick(analysis))
@@ -86,13 +88,15 @@ def section(docket: Docket, key: CohortKey, groups: int | None) -> Section:
 
 
 def _results(analysis: Analysis, sheet: MarkSheet) -> list[Part]:
-    figures, outcomes = summarise(sheet, analysis.settings), outcomes_of(sheet)
+    figures, outcomes = summarise(sheet, analysis.settings), tally_of(sheet)
     outcome = sentences(result_sentences.outcome(outcomes), result_sentences.where_results_come_from(sheet))
     rules = rule_sentences.in_full(sheet.cohort.rules) if sheet.cohort.rules else ""
     parts = [
         Part(
             "Results",
-            result_tables.statistics(figures, result_tables.names_of(figures, sheet.source)),
+            result_tables.statistics(
+                figures, result_tables.names_of(figures, result_sentences.total_label(sheet))
+            ),
             Sheet.STATISTICS,
             sentences(outcome, rules),
         )
@@ -110,13 +114,13 @@ def _results(analysis: Analysis, sheet: MarkSheet) -> list[Part]:
     ]
     if sections := rows_by_section(analysis.cohort):
         totals = [summarise(sheet, analysis.settings, rows)[-1] for rows in sections.values()]
-        title = f"{result_sentences.total_label(sheet.source)} by section"
+        title = f"{result_sentences.total_label(sheet)} by section"
         parts.append(
             Part(
                 title, result_tables.statistics(totals, result_tables.group_names(sections)), Sheet.STATISTICS
             )
         )
-    if weights := achieved_weights(analysis.cohort):
+    if weights := achieved_weights(sheet):
         parts.append(
             Part(
                 "Weight in the total",

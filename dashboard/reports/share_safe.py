@@ -18,8 +18,7 @@ from dashboard.reports.model import Look, Part, Section, Sheet
 from engine.domination.analysis import analyse
 from engine.model.cohort import CohortKey
 from engine.results.achieved_weight import achieved_weights
-from engine.results.mark_sheet import Source, mark_sheet
-from engine.results.statistics import Outcomes, Statistics, correlations, summarise
+from engine.results.statistics import Statistics, Tally, correlations, summarise
 
 FEWEST_FOR_AN_AVERAGE, FEWEST_FOR_A_PERCENTAGE = 8, 22.5
 NOTICE = (
@@ -33,7 +32,7 @@ def to_nearest_five(count: int) -> int:
     return (count + 2) // 5 * 5
 
 
-def pass_rate(found: Outcomes) -> float | None:
+def pass_rate(found: Tally) -> float | None:
     if found.pass_rate is None or found.students < FEWEST_FOR_A_PERCENTAGE:
         return None
     return to_nearest_five(found.passed) / to_nearest_five(found.students)
@@ -60,15 +59,24 @@ def opening(docket: Docket) -> Section:
 
 
 def section(docket: Docket, key: CohortKey) -> Section:
-    cohort, outcomes = docket.cohorts[key], docket.summaries[key].outcomes
-    analysis, sheet = analyse(cohort, docket.settings), mark_sheet(cohort, docket.settings.pass_mark)
+    sheet = docket.sheets[key]
+    cohort = sheet.cohort
+    outcomes = docket.summaries[key].outcomes
+    analysis = analyse(cohort, docket.settings)
     if len(analysis.table) < FEWEST_FOR_AN_AVERAGE:
         return Section(cohort.title, "There are too few students for any figure to be shared.", [])
     components = summarise(sheet, docket.settings)[:-1]
     parts = (
         []
-        if sheet.source is Source.MEAN
-        else [Part("Outcomes", _outcomes(outcomes), Sheet.STATISTICS, where_results_come_from(sheet))]
+        if not sheet.has_results
+        else [
+            Part(
+                "Outcomes",
+                _outcomes(outcomes),
+                Sheet.STATISTICS,
+                where_results_come_from(sheet, with_figures=False),
+            )
+        ]
     )
     parts.append(Part("Results", _averages(components), Sheet.STATISTICS))
     parts += [
@@ -83,7 +91,7 @@ def section(docket: Docket, key: CohortKey) -> Section:
         parts.append(
             Part("Correlations", square("r", analysis.table.names, related), Sheet.MATRICES, look=Look.SHADED)
         )
-        if (weights := achieved_weights(cohort)) and weights.students >= FEWEST_FOR_A_PERCENTAGE:
+        if (weights := achieved_weights(sheet)) and weights.students >= FEWEST_FOR_A_PERCENTAGE:
             listing = result_tables.weights(replace(weights, achieved=weights.achieved.round(2)))
             parts.append(Part("Weight in the total", listing, Sheet.STATISTICS, ACHIEVED_WEIGHT, Look.BARS))
     rate = pass_rate(outcomes)
@@ -96,7 +104,7 @@ def section(docket: Docket, key: CohortKey) -> Section:
     )
 
 
-def _outcomes(found: Outcomes) -> Listing:
+def _outcomes(found: Tally) -> Listing:
     counts = {"Passed": found.passed, "Failed": found.failed, "Incomplete": found.incomplete}
     counts |= {f"Grade {name}": count for name, count in reversed(found.grades.items())}
     return Listing(Column("Outcome", counts), _counts("Students", counts.values()))

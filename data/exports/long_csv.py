@@ -10,6 +10,7 @@ from data.language.escaping import escape
 from data.layout.columns.record_columns import long_csv_heading
 from data.layout.headings import extra_kind, names_a_total
 from engine.model.cohort import HIGHEST_SCORE, Absence, Cohort
+from engine.model.marks_in_force import MarkChange, mark_changes
 from engine.model.records import Record, RecordKind
 
 _ALWAYS = ("course", "year", "student", "component", "score")
@@ -30,20 +31,31 @@ _WHEN_NEEDED: dict[str, Callable[[Cohort], bool]] = {
         for each in cohort.components
     ),
 }
+_DECIDED = "changed_by_decision"
 _ABSENCES = {Absence.EXCUSED: {"excused": "yes"}, Absence.AWAITING_A_MARK: {"awaiting": "yes"}}
 
 
-def write_long_csv(cohorts: Sequence[Cohort], output: TextIO) -> None:
+def write_long_csv(cohorts: Sequence[Cohort], output: TextIO, *, uploaded: Sequence[Cohort] = ()) -> None:
+    """`uploaded` are the same cohorts before their decisions, whose changes are noted beside the scores."""
+    cohorts = [cohort.without_records(RecordKind.EARLIER) for cohort in cohorts]
+    changes = {cohort.id: mark_changes(cohort) for cohort in uploaded}
     extras = [heading for heading, needed in _WHEN_NEEDED.items() if any(map(needed, cohorts))]
     extras += dict.fromkeys(long_csv_heading(record) for cohort in cohorts for record in cohort.records)
+    extras += [_DECIDED] * any(changes.values())
     writer = csv.DictWriter(output, [*_ALWAYS, *extras], extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     # On a terminal the rows show the progress themselves.
     for cohort in cohorts if output.isatty() else progress.steps(cohorts, "Writing", len(cohorts)):
-        writer.writerows(_rows(cohort))
+        writer.writerows(_rows(cohort, changes.get(cohort.id, [])))
 
 
-def _rows(cohort: Cohort) -> Iterator[dict[str, str]]:
+def _rows(cohort: Cohort, changes: Sequence[MarkChange]) -> Iterator[dict[str, str]]:
+    decided = {
+        (int(change.row), change.column): {
+            _DECIDED: f"was {change.before if isinstance(change.before, str) else _number(change.before)}"
+        }
+        for change in reversed(changes)
+    }
     components = [
         {
             "course": escape(cohort.course),
@@ -67,9 +79,18 @@ def _rows(cohort: Cohort) -> Iterator[dict[str, str]]:
     for row, (scores, absences) in enumerate(zip(cohort.scores, cohort.absences, strict=True)):
         student = {heading: escape(texts[row]) for heading, texts in details.items()}
         student |= {heading: _recorded(record, row) for heading, record in records.items()}
-        for component, score, absence in zip(components, scores.tolist(), absences.tolist(), strict=True):
+        for column, (component, score, absence) in enumerate(
+            zip(components, scores.tolist(), absences.tolist(), strict=True)
+        ):
             over = {"over_120": "yes"} if score > HIGHEST_SCORE else {}
-            yield {**component, **student, "score": _number(score), **over, **_ABSENCES.get(absence, {})}
+            yield {
+                **component,
+                **student,
+                "score": _number(score),
+                **over,
+                **_ABSENCES.get(absence, {}),
+                **decided.get((row, column), {}),
+            }
 
 
 def _recorded(record: Record, row: int) -> str:

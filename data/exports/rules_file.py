@@ -1,45 +1,18 @@
 """A course's rules as a TOML file."""
 
-import tomllib
-from collections.abc import Sequence
 from typing import Any
 
 import tomli_w
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from engine.model.errors import InputError
+from data.exports.toml_file import read_toml
 from engine.model.rules import Rules
 
 _RULES = TypeAdapter(Rules)
 
 
 def read_rules(content: bytes, name: str) -> Rules:
-    try:
-        return _RULES.validate_python(tomllib.loads(content.decode("utf-8-sig")))
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
-        raise InputError(f"{name} is not a TOML file of rules: {error}.") from error
-    except ValidationError as error:
-        raise InputError(
-            "\n".join(
-                f"{name}: {_in_words(each['loc'], each['type'], each['msg'])}" for each in error.errors()
-            )
-        ) from error
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
-
-
-def _in_words(location: Sequence[int | str], kind: str, message: str) -> str:
-    place = " ".join(str(step + 1) if isinstance(step, int) else step for step in location)
-    if kind == "unexpected_keyword_argument":
-        return (
-            f"“{place}” is not a rule. Check its spelling, "
-            f"and that it stands above the first [[group]] if it is for the whole course."
-        )
-    return (
-        f"“{place}” is needed."
-        if kind == "missing"
-        else f"“{place}”: {message.replace('valid tuple', 'list')}."
-    )
+    return read_toml(content, name, _RULES, "rules")
 
 
 def write_rules(rules: Rules) -> str:

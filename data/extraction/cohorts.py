@@ -11,6 +11,7 @@ from data.extraction.entries import Entries, LongSheet, WideSheet
 from data.extraction.labels import rows_by_cohort
 from data.extraction.maxima import Maximum, settle_maxima
 from data.extraction.memory import Memory, Recall
+from data.extraction.pass_mark import pass_mark_statement, stated_pass_mark
 from data.extraction.people import People, read_people, told_apart
 from data.extraction.percentages import to_percentages
 from data.extraction.problems import Question, Remarks
@@ -48,6 +49,7 @@ def extract_cohorts(
     everyone = read_people(grid, layout, remarks)
     sheet = LongSheet(grid, layout, answers, remarks) if layout.is_long else WideSheet(grid, layout)
     tally = limits.Tally()
+    statement = pass_mark_statement(grid, layout)
     for own_course, own_year, rows in rows_by_cohort(grid, layout, remarks):
         name = answers.named(own_course or course, own_year or year)
         memory = recall(*name) or Memory()
@@ -101,6 +103,8 @@ def extract_cohorts(
             records = Recorded(grid, layout, cohort, rows, students).records(remarks, total_rows)
             cohort = replace(cohort, records=(*cohort.records, *records))
             cohort = _without_doubtful_totals(cohort, students[entries.students[outside]], remarks)
+        if statement and len(rows) == len(layout.rows):
+            cohort = replace(cohort, pass_mark=stated_pass_mark(statement, grid, layout, cohort))
         yield cohort
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from data.extraction.problems import Problem, Question, ReadError
-from data.joining.merging import can_join, describe_unmatched, merge
+from data.joining.merging import PARTIAL_TOTAL, can_join, describe_unmatched, merge
 from data.layout.answers import Duplicates
 from engine.model.cohort import Cohort, CohortKey
 from engine.model.errors import InputError
@@ -44,6 +44,7 @@ def combine(
                 if merged.matched_by_name
                 else []
             ),
+            *([PARTIAL_TOTAL] if merged.total_is_partial else []),
             *(f"They differ on {each}" for each in merged.amendments),
             *describe_unmatched(merged, first, second),
         ]

@@ -7,7 +7,7 @@ from data import limits
 from data.extraction.combining import combine
 from data.extraction.memory import Recall, nothing_saved
 from data.extraction.problems import Problem, Question, ReadError
-from data.extraction.sheets import OnRead, SheetReading, holds_a_table, read_sheet
+from data.extraction.sheets import SheetReading, holds_a_table, read_sheet
 from data.formats.grid import Grid
 from data.formats.readers import read_grids
 from data.layout.answers import Answers
@@ -28,7 +28,6 @@ def read_sheets(
     grids: Sequence[Grid],
     answers_for: Callable[[int], Answers],
     recall: Recall = nothing_saved,
-    on_read: OnRead | None = None,
 ) -> list[SheetReading]:
     """Every sheet of one file; `answers_for` is given the position of each."""
     several = len(grids) > 1 and sum(holds_a_table(grid, answers_for(n)) for n, grid in enumerate(grids)) > 1
@@ -39,7 +38,6 @@ def read_sheets(
             file_name=file_name,
             one_of_several=several,
             recall=recall,
-            on_read=on_read,
         )
         for position, grid in enumerate(grids)
     ]
@@ -54,7 +52,6 @@ def read_files(
     files: Iterable[tuple[str, bytes]],
     answers: Answers | None = None,
     recall: Recall = nothing_saved,
-    on_read: OnRead | None = None,
 ) -> Reading:
     """Read (name, content) pairs, joining the parts of any cohort. Raises all their problems together."""
     given = answers or Answers()
@@ -67,7 +64,7 @@ def read_files(
         try:
             grids = read_grids(content)
             del content  # It may be hundreds of megabytes, and the next step needs the room.
-            sheets = read_sheets(name, grids, lambda _: given, recall, on_read)
+            sheets = read_sheets(name, grids, lambda _: given, recall)
         except InputError as error:
             problems.append(Problem(Question.FILE, name, "", str(error)))
             continue

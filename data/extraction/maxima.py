@@ -60,7 +60,8 @@ def settle_maxima(
         if layout.own_format or (not top > 0 and not (own and doubt)):
             usual = answers.maximum or 100.0
             recorded = own or stated.marked_out_of or (usual if top > 0 else 100.0)
-            found.append(Maximum(usual, recorded, own))
+            is_assumed = not (layout.own_format or own or stated.marked_out_of)
+            found.append(Maximum(usual, recorded, own, is_assumed=is_assumed))
         elif answers.maximum:
             found.append(Maximum(answers.maximum, own or answers.maximum, own))
         elif before and not own and _still_holds(before, top, memory, is_doubted=bool(doubt)):

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from data.extraction.problems import Remarks
 from data.formats.cells import Kind
-from data.formats.grid import Grid
+from data.formats.grid import Grid, column_letters
 from data.language.escaping import unescape
-from data.language.text import shorten
-from data.layout.platforms import matches
+from data.language.text import listed, shorten
+from data.layout.platforms import HAND_KEPT, matches
 from data.layout.sheet_layout import RECORD_ROLES, Layout, Role, SheetColumn
 from engine.model.cohort import Cohort
 from engine.model.records import Record, RecordKind
@@ -56,6 +57,9 @@ class Recorded:
                 self._percentages(self._layout.having(Role.SCORE)[0], is_checked=True, only=total_rows)
             )
         totals = next((each for each in candidates if each is not None), None)
+        used = next((column for column, own in zip(usual, candidates, strict=False) if own is not None), None)
+        if used:
+            self._note_unread_totals(used, remarks)
         if totals is None and any(self._grid.columns[each.index].filled[self._rows].any() for each in usual):
             remarks.note(
                 f"“{shorten(usual[0].heading)}” is not used as the total, since it does not fit the marks or "
@@ -66,7 +70,11 @@ class Recorded:
         for column in override:
             if (own := self._percentages(column)) is not None:
                 totals, overridden = np.where(np.isnan(own), totals, own), overridden | ~np.isnan(own)
-        yield Record.of_numbers(RecordKind.TOTAL, totals)
+        platform = self._layout.platform
+        may_omit = (
+            None if platform is HAND_KEPT or not used else not matches(platform.counts_zeros, used.heading)
+        )
+        yield replace(Record.of_numbers(RecordKind.TOTAL, totals), may_omit_missing=may_omit)
 
         override, usual = self._by_preference(Role.GRADE)
         if not (override or usual):
@@ -82,13 +90,20 @@ class Recorded:
         )
         yield Record(RecordKind.GRADE, tuple(grades))
 
+    def _note_unread_totals(self, column: SheetColumn, remarks: Remarks) -> None:
+        kinds = self._grid.numbers(column.index).kinds[self._rows]
+        if unread := self._rows[kinds == Kind.TEXT.value].tolist():
+            cells = [
+                f"“{shorten(self._grid.text(row, column.index))}” in {column_letters(column.index)}{row + 1}"
+                for row in unread
+            ]
+            remarks.caution(f"No number, and so left blank as a total: {listed(cells)}.")
+
     def _by_preference(self, role: Role) -> tuple[list[SheetColumn], list[SheetColumn]]:
         """The columns that override, and the others with the best first."""
         if self._layout.first(role) is None:
             return [], []
         platform, columns = self._layout.platform, self._layout.having(role)
-        if self._cohort.unmarked.any():  # A final score would count what nobody has had marked as zero.
-            columns.sort(key=lambda each: not matches(platform.so_far, each.heading))
         override = [each for each in columns if matches(platform.override, each.heading)]
         return override, [each for each in columns if each not in override]
 
@@ -128,6 +143,8 @@ class Recorded:
             maxima = [self._numbers(column.maximum_column)]
         elif column.maximum or is_percent[~np.isnan(numbers)].all():
             maxima, is_checked = [column.maximum or 100], is_checked and not self._layout.own_format
+        elif is_checked and self._cohort.unmarked.any() and (maximum := self._sum_of_points(numbers)):
+            maxima, is_checked = [maximum], False
         elif is_checked:
             own = [each.maximum for each in self._cohort.components]
             maxima = [*dict.fromkeys([100, sum(own), *own, 1]), ~self._cohort.excused @ np.array(own)]
@@ -139,6 +156,18 @@ class Recorded:
         if len(plausible) == 1:
             return plausible[0]
         return min(plausible, key=self._distance_from_the_marks, default=None)
+
+    def _sum_of_points(self, totals: Floats) -> float | None:
+        """What a sum of the points so far is out of. A maximum that is only assumed is left out."""
+        cohort = self._cohort
+        maxima = np.array([component.maximum for component in cohort.components])
+        if (
+            np.isclose(np.nan_to_num(cohort.scores) @ maxima / 100, totals, atol=0.02).mean()
+            < _LEAST_PLAUSIBLE
+        ):
+            return None
+        is_assumed = cohort.unmarked & [component.maximum_is_assumed for component in cohort.components]
+        return float(maxima[~is_assumed].sum())
 
     def _fits_the_marks(self, totals: Floats) -> bool:
         """Whether most totals lie between the student's lowest and highest score, as a mean does."""

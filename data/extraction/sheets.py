@@ -1,6 +1,6 @@
 """Reading one sheet: what was understood, what was left out, and what must be asked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from data import progress
@@ -18,9 +18,6 @@ from data.layout.sheet_layout import Layout, Role
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.habits import Habits
-
-# Told of each cohort as soon as it is made, though it may yet be refused, or joined with another part.
-OnRead = Callable[[Cohort], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +46,6 @@ def read_sheet(
     file_name: str,
     one_of_several: bool,
     recall: Recall = nothing_saved,
-    on_read: OnRead | None = None,
 ) -> SheetReading:
     """`one_of_several` says that the workbook has other tables, so that this one needs a name of its own."""
     remarks = Remarks(f"{file_name}, sheet “{grid.name}”" if grid.name else file_name, notes=list(grid.notes))
@@ -73,17 +69,12 @@ def read_sheet(
         if layout
         else "No row of headings was found, so this is no table."
     )
-    cohorts = []
+    cohorts: list[Cohort] = []
     if layout is None or lack:
         remarks.ask(Question.LAYOUT, "", lack)
     else:
         remembered = nothing_saved if answers.afresh else recall
-        for cohort in _cohorts(
-            grid, layout, answers, remarks, usual, remembered, habits_in(given, grid, layout)
-        ):
-            cohorts.append(cohort)
-            if on_read and not remarks.problems:
-                on_read(cohort)
+        cohorts += _cohorts(grid, layout, answers, remarks, usual, remembered, habits_in(given, grid, layout))
         if not cohorts and not remarks.problems:
             remarks.ask(Question.LAYOUT, "", "None of its components is left to read.")
         blame_the_header_row(grid, layout, given, remarks)

@@ -6,13 +6,18 @@ from dataclasses import dataclass, replace
 from data.joining.differences import Clash
 from data.joining.matching import Matching
 from data.joining.merging import Merged, can_join, merge
+from data.joining.spending import NewMarks, spend_decisions
 from data.language.text import words
 from engine.model.cohort import Cohort
 from engine.model.component import Component, match_components, pair_components
 from engine.model.course import Course
+from engine.model.decisions import ResultDecision, Stage, for_students
 from engine.model.habits import Habits
 from engine.model.identity import name_key
-from engine.results.inheriting import Misfit
+from engine.model.student import match_students
+from engine.results.find_weighting import Weighting
+from engine.results.inheriting import Misfit, new_components
+from engine.results.progress import progress_of
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Change:
     weights_kept: tuple[str, ...] = ()  # Components whose typed weight outranks another in the file.
     strangers: bool = False  # Whether the students who would be added may well be saved already.
     copy_of: str = ""  # The year before, if a new cohort has its very students and scores.
+    unclear: tuple[Clash, ...] = ()  # Marks that are neither those before a decision nor those after it.
 
     @property
     def changes_nothing(self) -> bool:
@@ -61,6 +67,7 @@ def plan_change(
     swap: bool = False,
     keep_marks: bool = False,
     matching: Matching | None = None,
+    new_marks: NewMarks | None = None,
 ) -> Change:
     """What would come of saving `new` in the course, under the names that its components have been given.
 
@@ -90,24 +97,65 @@ def plan_change(
         components[n].name for n in pairs if new.components[n].weight not in (None, components[n].weight)
     )
     new = replace(new, id=stored.id, course=stored.course, year=stored.year, components=tuple(components))
-    if stored.rules and not new.rules and None not in match_components(new.components, stored.rules.counted):
-        new = replace(new, rules=stored.rules)
-    whole = replace(new, habits=stored.habits.followed_by(new.habits))
-    if not can_join(stored, new):
-        return Change(whole, stored, swapped=True, source=source)
-    merged = merge(stored, new, matching=matching, corrects=True, may_clear=swap or not keep_marks)
-    strangers = not swap and _may_be_saved_already(stored, new, merged, matching or Matching())
-    return Change(
-        whole if swap else merged.cohort,
-        stored,
-        merged,
-        swap,
-        None,
-        source,
-        retitled,
-        weights_kept,
-        strangers,
+    is_joined = can_join(stored, new)
+    merged = (
+        merge(stored, new, matching=matching, corrects=True, may_clear=swap or not keep_marks)
+        if is_joined
+        else None
     )
+    result = merged.cohort if merged and not swap else _in_place_of(stored, new)
+    spending = spend_decisions(stored, _with_what_is_stated(result, stored, new), new_marks)
+    return Change(
+        result=spending.cohort,
+        stored=stored,
+        merged=merged,
+        swapped=swap or not is_joined,
+        source=source,
+        retitled=retitled,
+        weights_kept=weights_kept,
+        strangers=bool(
+            merged and not swap and _may_be_saved_already(stored, new, merged, matching or Matching())
+        ),
+        unclear=spending.unclear,
+    )
+
+
+def _in_place_of(stored: Cohort, new: Cohort) -> Cohort:
+    """The new cohort, with all that was said of the stored one and still applies."""
+    rows = match_students(new.students.ids, stored.students.ids) if can_join(stored, new) else []
+    ids = {
+        old: new.students.ids[row]
+        for old, row in zip(stored.students.ids, rows, strict=False)
+        if row is not None
+    }
+    decisions = (
+        decision
+        for decision in for_students(stored.decisions, ids)
+        if isinstance(decision, ResultDecision)
+        or None not in match_components(new.components, [decision.component])
+    )
+    rules_fit = stored.rules and None not in match_components(new.components, stored.rules.counted)
+    return replace(
+        new,
+        rules=new.rules or (stored.rules if rules_fit else None),
+        habits=stored.habits.followed_by(new.habits),
+        decisions=tuple(decisions),
+        pass_mark=stored.pass_mark if new.pass_mark is None else new.pass_mark,
+        stage=new.stage or stored.stage,
+        sign_off=stored.sign_off,
+    )
+
+
+def _with_what_is_stated(result: Cohort, stored: Cohort, new: Cohort) -> Cohort:
+    """Saved rules wait for any new component to be placed. "In progress" lapses once the rest is in."""
+    unplaced = new_components(result.rules, stored, result) if result.rules and not new.rules else ()
+
+    def seems_under_way(cohort: Cohort) -> bool:
+        weighting = Weighting(cohort.rules) if cohort.rules else None
+        return progress_of(replace(cohort, stage=None), weighting, None).is_under_way
+
+    has_ended = stored.stage is Stage.IN_PROGRESS and seems_under_way(stored) and not seems_under_way(result)
+    return replace(result, unplaced=unplaced, stage=new.stage if has_ended else result.stage)
 
 
 def _as_saved(own: Component, saved: Component) -> Component:

@@ -8,15 +8,18 @@ import numpy as np
 
 from data.joining.differences import Clash, as_given
 from data.joining.joining_components import amended_components, joined_components
-from data.joining.joining_records import join_records, without_totals_of
+from data.joining.joining_records import join_records, marks_behind_totals, with_total_as_a_subtotal
 from data.joining.joining_rosters import join_rosters
 from data.joining.matching import Matching, match_rosters
 from data.joining.rescaling import on_one_scale
 from data.layout.answers import Duplicates
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import pair_components
+from engine.model.decisions import for_students
+from engine.model.marks import totalled_from
 from engine.numeric.arrays import Floats, Ints
 
+PARTIAL_TOTAL = "The total covers only some of the components now, so it is kept as a subtotal."
 _WHY_NONE = {
     Absence.EXCUSED: "excused",
     Absence.AWAITING_A_MARK: "awaiting a mark",
@@ -37,7 +40,7 @@ class Merged:
     clashes: tuple[Clash, ...] = ()
     filled: int = 0
     totals_updated: int = 0
-    totals_dropped: int = 0
+    total_is_partial: bool = False
     new_components: tuple[str, ...] = ()
     only_earlier: tuple[str, ...] = ()
     only_later: tuple[str, ...] = ()
@@ -96,9 +99,14 @@ def merge(
     scores = np.where(blank | (clashing & later_wins), new, old)
     rescored = ~np.isclose(scores, old, rtol=0, atol=1e-6, equal_nan=True).all(axis=1)
     rescored |= (now_excused & ~was_excused).any(axis=1)
-    is_whole = set(np.flatnonzero(~earlier.unmarked).tolist()) <= set(columns)
-    later = without_totals_of(later, (emptied & ~cleared).any(axis=1)[rows])
-    records = join_records(earlier, later, rows, rescored, is_whole=is_whole, keep=keep)
+    had_outcomes = earlier.has_outcomes or later.has_outcomes
+    marked = [n for n, part in enumerate(components) if part.weight != 0 and not np.isnan(scores[:, n]).all()]
+    if not set(marked) <= set(columns):
+        later = with_total_as_a_subtotal(later)
+    if max(marked, default=0) >= len(earlier.components):
+        earlier = with_total_as_a_subtotal(earlier)
+    total_is_partial = had_outcomes and not (earlier.has_outcomes or later.has_outcomes)
+    records = join_records(earlier, later, rows, rescored, keep=keep)
     cohort = replace(
         earlier,
         records=records.records,
@@ -110,7 +118,14 @@ def merge(
         absences=np.where(was_excused | (new_absences == Absence.NONE), old_absences, new_absences),
         habits=earlier.habits.followed_by(later.habits),
         sources=(*earlier.sources, *later.sources),
+        decisions=for_students(
+            earlier.decisions, dict(zip(earlier.students.ids, students.ids, strict=False))
+        ),
+        pass_mark=earlier.pass_mark if later.pass_mark is None else later.pass_mark,
+        stage=later.stage or earlier.stage,
     )
+    if cohort.has_outcomes:
+        cohort = totalled_from(cohort, marks_behind_totals(cohort, earlier, later, rows, records.from_later))
 
     labels, later_maxima = (
         students.labels,
@@ -135,7 +150,7 @@ def merge(
         cohort,
         clashes=tuple(clashes),
         totals_updated=records.updated,
-        totals_dropped=records.outdated,
+        total_is_partial=total_is_partial,
         filled=int((blank & ~np.isnan(new)).sum()) + records.filled,
         new_components=cohort.component_names[len(earlier.components) :],
         only_earlier=tuple(labels[row] for row in left_behind),

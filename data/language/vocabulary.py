@@ -147,6 +147,12 @@ YES = _terms("yes, y, true, 1, x, ya, oui, ja, sí, excused")
 
 
 # These are looked for as words or phrases within a heading.
+# An empty column with one of these words in its heading is work that is still to be marked.
+ASSESSMENTS = _terms("""
+    exam, examination, final, midterm, test, quiz, essay, paper, project, lab, assignment, homework, hw,
+    coursework, presentation, report, practical, viva, oral, tugas, kuis, uts, uas, examen, partiel, devoir,
+    klausur, prüfung, parcial
+""")
 RESIT = _terms("""
     resit, resits, retake, resubmission, reassessment, reexam, referral, supplementary, supp, second sitting,
     second attempt, makeup exam, makeup test, remedial, ujian ulang, ulangan semula, perbaikan, susulan,

@@ -86,7 +86,7 @@ def read_heading(heading: str, platform: Platform, decimal_mark: str | None) -> 
     percent = bool(parts.get("percent"))
     return ComponentHeading(
         parts["name"],
-        number(parts.get("maximum")),
+        (weight or None) if platform.out_of_their_weights else number(parts.get("maximum")),
         weight,
         percent,
         parts.get("kind") or "",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,9 @@ class Platform:
     is never a component. `not_assigned` is the cell for work that a student was never set.
 
     Among the totals, `course_totals` and `course_grades` match the whole course's, the best first, and
-    `subtotal` a group's. One that matches `override` is filled in only by exception, and one that matches
-    `so_far` leaves out what is not marked.
+    `subtotal` a group's. One that matches `override` is filled in only by exception. Any may leave out
+    missing work, unless it matches `counts_zeros`. No heading of the export matches `unless`, and its marks
+    may be `out_of_their_weights`.
     """
 
     name: str
@@ -33,7 +34,9 @@ class Platform:
     course_grades: tuple[str, ...] = ()
     subtotal: str = ""
     override: str = ""
-    so_far: str = ""
+    counts_zeros: str = ""
+    unless: str = ""
+    out_of_their_weights: bool = False
     not_assigned: str = ""
 
     @property
@@ -62,6 +65,27 @@ _MOODLE_STAMP = (
 # The unposted ones count every mark in the file; the others, only those that students can see yet.
 _CANVAS_STAGES = ("override", "unposted final", "final", "unposted current", "current")
 
+_BLACKBOARD_TOTALS = ("overall grade.*", r"weighted total ?\[.*", r"total ?\[.*")
+_PERIOD = r"( \(.*\))?"
+_BRIGHTSPACE_DETAILS = (
+    r"( <numeric(?=.* maxpoints:(?P<maximum>[\d.,]+))(?=.* weight:(?P<weight>[\d.,]+)|)"
+    r"(?=.* categoryweight:(?P<category_weight>[\d.,]+)|).*>| <.*>)?"
+)
+_BRIGHTSPACE = Platform(
+    "Brightspace",
+    signature=r"end.of.line indicator|.* points grade( <.*>)?",
+    component=rf"(?P<name>.+) points grade{_BRIGHTSPACE_DETAILS}",
+    total=(
+        r".* subtotal (numerator|denominator)|(calculated|adjusted) final grade.*"
+        r"|.*<(calculated|formula).*"
+    ),
+    id_prefix="#",
+    course_totals=("adjusted final grade numerator", "calculated final grade numerator"),
+    course_grades=("adjusted final grade scheme symbol", "calculated final grade scheme symbol"),
+    subtotal="(?P<name>.+) subtotal numerator",
+    override="adjusted .*",
+)
+
 HAND_KEPT = Platform("a plain table", signature="", gives_points=False)
 
 PLATFORMS = (
@@ -72,11 +96,11 @@ PLATFORMS = (
         total=r"(?!.*\(\d+\)$)(.* )?(current|final|override) (score|points|grade|status)( \(.*\))?",
         ungraded_without_maximum=True,
         last_resort_id="id",
-        course_totals=tuple(f"{stage} score" for stage in _CANVAS_STAGES),
-        course_grades=tuple(f"{stage} grade" for stage in _CANVAS_STAGES),
-        subtotal=r"(?!unposted final)(?P<name>.+?)( unposted)? final score",
+        course_totals=tuple(rf"{stage} score{_PERIOD}" for stage in _CANVAS_STAGES),
+        course_grades=tuple(rf"{stage} grade{_PERIOD}" for stage in _CANVAS_STAGES),
+        subtotal=rf"(?!unposted final)(?P<name>.+?)( unposted)? final score{_PERIOD}",
         override="override .*",
-        so_far=".*current .*",
+        counts_zeros=".*final .*",
         not_assigned="N/A",
     ),
     Platform(
@@ -87,26 +111,17 @@ PLATFORMS = (
             r"( (?P<percent>percentage)| [^\]]*)?\]( ?\|(?P<number>\d+))?.*"
         ),
         total=r".*\[total pts: up to .*|overall grade.*",
-        course_totals=("overall grade.*", r"weighted total ?\[.*", r"total ?\[.*"),
+        course_totals=tuple(rf"(?!.* letter\]){name}" for name in _BLACKBOARD_TOTALS),
+        course_grades=tuple(rf"(?=.* letter\]){name}" for name in _BLACKBOARD_TOTALS),
     ),
-    Platform(
-        "Brightspace",
-        signature=r"end.of.line indicator|.* points grade( <.*>)?",
-        component=(
-            r"(?P<name>.+) points grade( <numeric(?=.* maxpoints:(?P<maximum>[\d.,]+))"
-            r"(?=.* weight:(?P<weight>[\d.,]+)|)"
-            r"(?=.* categoryweight:(?P<category_weight>[\d.,]+)|).*>| <.*>)?"
-        ),
-        total=(
-            r".* subtotal (numerator|denominator)|(calculated|adjusted) final grade.*"
-            r"|.*<(calculated|formula).*"
-        ),
-        id_prefix="#",
-        course_totals=("adjusted final grade numerator", "calculated final grade numerator"),
-        course_grades=("adjusted final grade scheme symbol", "calculated final grade scheme symbol"),
-        subtotal="(?P<name>.+) subtotal numerator",
-        override="adjusted .*",
+    replace(
+        _BRIGHTSPACE,
+        signature=r".* weighted grade <.*>",
+        unless=r".* points grade( <.*>)?",
+        component=rf"(?P<name>.+) weighted grade{_BRIGHTSPACE_DETAILS}",
+        out_of_their_weights=True,
     ),
+    _BRIGHTSPACE,
     Platform(
         "Gradescope",
         signature=r".* - max points",
@@ -149,5 +164,11 @@ PLATFORMS = (
 
 def recognise(headings: Sequence[str]) -> Platform:
     """Google Classroom needs no row: its dates and points are labelled rows, as in a hand-kept sheet."""
-    found = (each for each in PLATFORMS if any(matches(each.signature, heading) for heading in headings))
-    return next(found, HAND_KEPT)
+
+    def any_matches(pattern: str) -> bool:
+        return any(matches(pattern, heading) for heading in headings)
+
+    return next(
+        (each for each in PLATFORMS if any_matches(each.signature) and not any_matches(each.unless)),
+        HAND_KEPT,
+    )

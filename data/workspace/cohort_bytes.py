@@ -1,6 +1,6 @@
 """A cohort as bytes: a line of JSON, then its scores and its absences, student by student."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from data.workspace.stored_values import Entry
 from engine.model.cohort import Cohort
 from engine.model.component import Component
+from engine.model.decisions import Decision, SignOff, Stage
 from engine.model.habits import Habits
 from engine.model.records import Record
 from engine.model.rules import Rules
@@ -24,14 +25,20 @@ class _Description:
     records: tuple[Record, ...]
     rules: Rules | None
     habits: Habits = field(default_factory=Habits)
+    decisions: tuple[Decision, ...] = ()
+    pass_mark: float | None = None
+    stage: Stage | None = None
+    unplaced: tuple[str, ...] = ()
+    sign_off: SignOff | None = None
 
 
 _AS_JSON = TypeAdapter(_Description)
+_OF_THE_COHORT = [part.name for part in fields(_Description) if part.name != "entry"]
 
 
 def cohort_to_bytes(cohort: Cohort, entry: Entry) -> bytes:
     description = _AS_JSON.dump_json(
-        _Description(entry, cohort.students, cohort.components, cohort.records, cohort.rules, cohort.habits)
+        _Description(entry, **{name: getattr(cohort, name) for name in _OF_THE_COHORT})
     )
     return description + b"\n" + cohort.scores.astype("<f8").tobytes() + cohort.absences.tobytes()
 
@@ -42,16 +49,5 @@ def cohort_from_bytes(content: bytes) -> tuple[Cohort, Entry]:
     entry, shape = described.entry, (len(described.students), len(described.components))
     scores = np.frombuffer(numbers, "<f8", count=shape[0] * shape[1]).reshape(shape)
     absences = np.frombuffer(numbers, np.uint8, offset=scores.nbytes).reshape(shape)
-    cohort = Cohort(
-        entry.course,
-        entry.year,
-        described.students,
-        described.components,
-        scores,
-        absences,
-        described.records,
-        described.rules,
-        entry.id,
-        described.habits,
-    )
-    return cohort, entry
+    parts = {name: getattr(described, name) for name in _OF_THE_COHORT}
+    return Cohort(entry.course, entry.year, scores=scores, absences=absences, id=entry.id, **parts), entry

@@ -96,6 +96,13 @@ class Ledger:
         self.contents.put(cohort.id, cohort_to_bytes(cohort, entry))
         return entry
 
+    def update_cohort(self, cohort: Cohort) -> Entry:
+        """Put a cohort in the place of its earlier self, in the same course."""
+        entry = self.entries.get(cohort.id)
+        course = self.courses.get(entry.course_id) if entry else None
+        assert course
+        return self.put_cohort(cohort, course)
+
     def remove_cohort(self, cohort: CohortId) -> None:
         self.entries.remove(cohort)
         self.contents.remove(cohort)

@@ -40,6 +40,7 @@ class Choices:
 
     settings: Settings = field(default_factory=Settings)
     scenario: str | None = None
+    pass_mark: float | None = None  # The department's, for all its courses.
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,11 @@ class Deed(StrEnum):
     DELETED_SCENARIO = "deleted scenario"
     WROTE_NOTE = "wrote note"
     REMOVED_NOTE = "removed note"
+    DECIDED = "decided"
+    WITHDREW = "withdrew"
+    SIGNED_OFF = "signed off"
+    REOPENED = "reopened"
+    SET_PASS_MARK = "set pass mark"
     DOWNLOADED = "downloaded"
     GRANTED = "granted"
     REVOKED = "revoked"

@@ -16,6 +16,8 @@ from engine.domination.scores import Scores
 from engine.domination.separation import Separation, separation_of
 from engine.domination.table import Table, TableRows
 from engine.model.cohort import Cohort
+from engine.model.identity import name_key, name_keys
+from engine.model.marks_in_force import in_force
 from engine.model.participation import Participation, choose_participants, counted_scores
 from engine.model.settings import Settings
 from engine.model.student import CohortRows
@@ -128,6 +130,7 @@ class Analysis(TableAnalysis):
 
 
 def analyse(cohort: Cohort, settings: Settings) -> Analysis:
+    cohort = in_force(cohort)
     settings = settings.for_course(cohort.course)
     participation = choose_participants(cohort, settings)
     scores = Scores(
@@ -142,8 +145,8 @@ def categorise(names: tuple[str, ...], scores: Scores, settings: Settings) -> Ta
     labels = [shared_labels] * len(names)
     codes = settings.binning.codes(scores.values, rounded=settings.round_scores)
     for name, binning in settings.overrides:
-        if name in names:
-            column = names.index(name)
+        if name_key(name) in name_keys(names):
+            column = name_keys(names).index(name_key(name))
             codes[:, column] = binning.codes(scores.values[:, column], rounded=settings.round_scores)
             labels[column] = binning.labels
     return Table(names, tuple(labels), (True,) * len(names), codes, scores)

@@ -1,26 +1,46 @@
-"""Many students have no score. It is one finding for a cohort, at the component that most of them lack.
-
-`observed` is those students, and `reference` the class. `detail` is `LEFT` if most missed other work too.
-"""
+"""Many students have no score. It is one finding for a cohort, at the component that most of them lack."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from engine.findings.inspection import Inspection
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
+from engine.model.student import CohortRows
 
 ABSENT_SHARE = 0.25
-LEFT = "left"
 
 
-def many_absences(seen: Inspection) -> Iterator[Observation]:
-    missed, students = seen.cohort.unexcused[:, seen.columns], len(seen.cohort.students)
+@dataclass(frozen=True, kw_only=True)
+class ManyAbsences(Observation):
+    """They `have_left` if most of them missed other work too."""
+
+    kind: Literal[FindingKind.ABSENCES] = FindingKind.ABSENCES
+    absent: int
+    class_size: int
+    have_left: bool
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        return (self.kind,)
+
+    def students(self, seen: Inspection) -> CohortRows:
+        return CohortRows(np.flatnonzero(seen.cohort.unexcused[:, seen.column_of(self.component)]))
+
+
+def many_absences(seen: Inspection) -> Iterator[ManyAbsences]:
+    missed = seen.cohort.unexcused[:, seen.columns] & ~np.isin(seen.names, seen.sheet.progress.to_come)
+    students = len(seen.cohort.students)
     if students < FEWEST_SCORES or missed.sum(axis=0).max(initial=0) < ABSENT_SHARE * students:
         return
     worst = int(missed.sum(axis=0).argmax())
     absent = missed[missed[:, worst]]
-    detail = LEFT if np.median(absent.sum(axis=1)) > 1 else ""
-    yield Observation(
-        FindingKind.ABSENCES, seen.names[worst], len(absent), students, len(absent) / students, detail=detail
+    yield ManyAbsences(
+        component=seen.names[worst],
+        size=len(absent) / students,
+        absent=len(absent),
+        class_size=students,
+        have_left=bool(np.median(absent.sum(axis=1)) > 1),
     )

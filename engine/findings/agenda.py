@@ -8,27 +8,19 @@ from functools import cache, cached_property
 import numpy as np
 
 from engine.findings.inspection import Inspection
-from engine.findings.observation import FindingKind, Observation
-from engine.findings.observing import REMEDIES, Observed, observe_cohort
+from engine.findings.observation import FindingKind
+from engine.findings.observing import AnyObservation, Observed, observe_sheet
 from engine.findings.several_fails import SeveralFails, several_fails
 from engine.findings.shift import Levels, shifts
-from engine.findings.total import results_that_differ
-from engine.model.cohort import Cohort, CohortKey, by_course
-from engine.model.identity import name_key
+from engine.findings.total import WrongTotals
+from engine.model.cohort import CohortKey, by_course
+from engine.model.decisions import Decision
 from engine.model.settings import Settings
+from engine.model.student import CohortRows
 from engine.model.years import year_key, year_order
 from engine.numeric.false_discovery import benjamini_hochberg
-from engine.results.mark_sheet import Source
-from engine.results.scaling import Rescored
-
-ENTRY_ERRORS = (FindingKind.SLIP, FindingKind.OUTLIER, FindingKind.TOTAL)
-_CAN_RECUR = (
-    FindingKind.UNRELATED,
-    FindingKind.MARKER,
-    FindingKind.WEIGHT,
-    FindingKind.CROWDED,
-    FindingKind.ABSENCES,
-)
+from engine.results.effect import Effect, effect_of
+from engine.results.mark_sheet import MarkSheet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +28,7 @@ class Finding:
     """An observation that stands. `also_in` are the years just before in which it did too."""
 
     seen: Inspection
-    observation: Observation
+    observation: AnyObservation
     also_in: tuple[str, ...] = ()
 
     @property
@@ -47,44 +39,46 @@ class Finding:
     def year(self) -> str:
         return self.seen.cohort.year
 
+    @property
+    def students(self) -> CohortRows | None:
+        return self.observation.students(self.seen)
+
     @cached_property
-    def remedy(self) -> Rescored | None:
-        return REMEDIES[self.kind](self.seen, self.observation) if self.kind in REMEDIES else None
+    def remedy(self) -> list[Decision]:
+        return self.observation.remedy(self.seen)
+
+    @cached_property
+    def effect(self) -> Effect | None:
+        """What the remedy would do."""
+        return effect_of(self.seen.sheet, self.remedy) if self.remedy else None
 
     @property
     def results(self) -> int | None:
-        """How many passes and fails hang on it; None where that cannot be said."""
-        if self.kind is FindingKind.TOTAL:
-            return results_that_differ(self.seen)
-        if self.remedy is None or self.remedy.before.source is Source.MEAN:
+        """How many results hang on it; None where that cannot be said."""
+        if isinstance(self.observation, WrongTotals):
+            return self.observation.results_at_stake(self.seen)
+        if self.effect is None or not (self.effect.before.has_results and self.effect.after.has_results):
             return None
-        return len(self.remedy.changed_results)
+        return len(self.effect.changed_results)
 
 
 Item = Finding | SeveralFails
 
 
 def agenda(
-    observed: Iterable[Observed],
-    load: Callable[[CohortKey], Cohort],
-    usual_pass_mark: float,
-    year: str | None = None,
+    observed: Iterable[Observed], sheet_of: Callable[[CohortKey], MarkSheet], year: str | None = None
 ) -> list[Item]:
     """The `items_that_stand`, the most important first."""
-    return sorted(items_that_stand(observed, load, usual_pass_mark, year), key=importance, reverse=True)
+    return sorted(items_that_stand(observed, sheet_of, year), key=importance, reverse=True)
 
 
 def items_that_stand(
-    observed: Iterable[Observed],
-    load: Callable[[CohortKey], Cohort],
-    usual_pass_mark: float,
-    year: str | None,
+    observed: Iterable[Observed], sheet_of: Callable[[CohortKey], MarkSheet], year: str | None
 ) -> list[Item]:
     """The findings of one year; or of all, with one that recurs given only under its latest year."""
     cohorts = sorted(observed, key=lambda each: year_order(each.year))
     standing = dict(zip((each.key for each in cohorts), what_stands(cohorts), strict=True))
-    rules = {each.key: each.rules for each in cohorts}
-    inspect = cache(lambda key: Inspection(load(key), usual_pass_mark, rules[key]))
+    inspect = cache(lambda key: Inspection(sheet_of(key)))
     items: list[Item] = []
     for course in by_course(cohorts):
         years = [(each, standing[each.key]) for each in course]
@@ -107,42 +101,34 @@ def items_that_stand(
     return items
 
 
-def findings_in(cohorts: Iterable[Cohort], settings: Settings, year: str | None = None) -> list[Item]:
+def findings_in(sheets: Iterable[MarkSheet], settings: Settings, year: str | None = None) -> list[Item]:
     """The `agenda`, for cohorts of which nothing is cached."""
-    by_key = {cohort.key: cohort for cohort in cohorts}
-    observed = (observe_cohort(cohort, settings) for cohort in by_key.values())
-    return agenda(observed, by_key.__getitem__, settings.pass_mark, year)
+    by_key = {sheet.cohort.key: sheet for sheet in sheets}
+    return agenda((observe_sheet(sheet, settings) for sheet in by_key.values()), by_key.__getitem__, year)
 
 
 def importance(item: Item) -> tuple[object, ...]:
     """A sort key: the year, and then the results at stake, which are slow to work out."""
-    size = item.observation.size if isinstance(item, Finding) else 1
-    return year_order(item.year), item.results or 0, item.kind in REMEDIES or item.kind in ENTRY_ERRORS, size
+    if not isinstance(item, Finding):
+        return year_order(item.year), item.results, False, 1
+    can_be_put_right = item.observation.is_an_entry_error or bool(item.remedy)
+    return year_order(item.year), item.results or 0, can_be_put_right, item.observation.size
 
 
-_Standing = tuple[Observed, list[Observation]]
+_Standing = tuple[Observed, list[AnyObservation]]
 
 
-def _run_of(found: Observation, years: Sequence[_Standing]) -> tuple[str, ...]:
+def _run_of(found: AnyObservation, years: Sequence[_Standing]) -> tuple[str, ...]:
     """The first of these years, for as long as each has the same finding."""
-
-    def subject(each: Observation) -> tuple[object, ...]:
-        component = "" if each.kind is FindingKind.ABSENCES else name_key(each.component)
-        return (
-            each.kind,
-            component,
-            each.kind is FindingKind.MARKER and (name_key(each.detail), each.observed > 0),
-        )
-
     run = []
-    for cohort, standing in years if found.kind in _CAN_RECUR else ():
-        if subject(found) not in map(subject, standing):
+    for cohort, standing in years if found.can_recur else ():
+        if found.subject not in [other.subject for other in standing]:
             break
         run.append(cohort.year)
     return tuple(run)
 
 
-def what_stands(cohorts: Sequence[Observed]) -> list[list[Observation]]:
+def what_stands(cohorts: Sequence[Observed]) -> list[list[AnyObservation]]:
     """For each cohort, given in order of time: what is large, and survives false-discovery control."""
     earlier, tested = defaultdict[str, list[Levels]](list), []
     for cohort in cohorts:
@@ -157,7 +143,7 @@ def what_stands(cohorts: Sequence[Observed]) -> list[list[Observation]]:
     ]
 
 
-def _without_echoes(found: list[Observation]) -> list[Observation]:
+def _without_echoes(found: list[AnyObservation]) -> list[AnyObservation]:
     """The largest of each kind, less what is only another sign of a slipped or unrelated column."""
 
     def components(*kinds: FindingKind) -> set[str]:
@@ -168,7 +154,7 @@ def _without_echoes(found: list[Observation]) -> list[Observation]:
         FindingKind.OUTLIER: components(FindingKind.SLIP, FindingKind.UNRELATED),
         FindingKind.WEIGHT: components(FindingKind.SLIP, FindingKind.UNRELATED),
     }
-    largest: dict[tuple[FindingKind, str], Observation] = {}
+    largest: dict[tuple[FindingKind, str], AnyObservation] = {}
     for each in sorted(found, key=lambda each: -each.size):
         if each.component not in explained.get(each.kind, ()):
             largest.setdefault((each.kind, each.component if each.kind is FindingKind.SLIP else ""), each)

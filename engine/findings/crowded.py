@@ -1,6 +1,8 @@
-"""Nearly everyone is in one category of a component: `observed` of `reference`, in the category `detail`."""
+"""Nearly everyone is in one category of a component."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 from engine.domination.analysis import Analysis
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
@@ -8,13 +10,20 @@ from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
 CROWDED_SHARE = 0.9
 
 
-def crowded_categories(analysis: Analysis) -> Iterator[Observation]:
+@dataclass(frozen=True, kw_only=True)
+class CrowdedCategory(Observation):
+    kind: Literal[FindingKind.CROWDED] = FindingKind.CROWDED
+    category: str
+    in_category: int
+    scored: int
+
+
+def crowded_categories(analysis: Analysis) -> Iterator[CrowdedCategory]:
     table = analysis.table
     for component, name in enumerate(table.names):
         counts = table.counts(component)[1:]
         most, scored = int(counts.max()), int(counts.sum())
         if scored >= FEWEST_SCORES and most > CROWDED_SHARE * scored:
             label = table.labels[component][1 + int(counts.argmax())]
-            yield Observation(
-                FindingKind.CROWDED, name, most, scored, 6 * (most / scored - 0.85), detail=label
-            )
+            size = 6 * (most / scored - 0.85)
+            yield CrowdedCategory(component=name, size=size, category=label, in_category=most, scored=scored)

@@ -5,33 +5,26 @@ from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
-import numpy as np
-
 from engine.domination.scores import Scores
 from engine.model.cohort import Cohort
 from engine.model.participation import choose_participants
-from engine.model.records import RecordKind
-from engine.model.rules import Rules
 from engine.model.settings import Settings
 from engine.numeric.arrays import Floats, Ints
-from engine.results.find_rules import Agreement, compare_with_file, find_rules
-from engine.results.mark_sheet import MarkSheet, by_the_rules, mark_sheet
-from engine.results.scaling import Rescored, rescore
+from engine.results.mark_sheet import MarkSheet
 
 Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Inspection:
-    """Components that are switched off, or hardly marked, are passed over.
+    """A cohort's marks in force. Components that are switched off, or hardly marked, are passed over."""
 
-    `known_rules` are the `rules` of an earlier inspection, which spare a second search.
-    """
-
-    cohort: Cohort
-    usual_pass_mark: float
-    known_rules: Rules | None = None
+    sheet: MarkSheet
     _worked_out: dict[object, Any] = field(default_factory=dict, init=False)
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.sheet.cohort
 
     @cached_property
     def columns(self) -> Ints:
@@ -52,52 +45,6 @@ class Inspection:
         """Each student's score in the component, and their points above the class in their other work."""
         position = self.names.index(name)
         return self.scores.values[:, position], self.scores.rest[:, position]
-
-    @cached_property
-    def sheet(self) -> MarkSheet:
-        return mark_sheet(self.cohort, self.usual_pass_mark)
-
-    @cached_property
-    def against_the_file(self) -> Agreement | None:
-        """How the file's totals compare with the rules in force, or else with those found from them."""
-        if not self.cohort.recorded(RecordKind.TOTAL):
-            return None
-        if self.cohort.rules:
-            return compare_with_file(self.sheet)
-        if self.known_rules:
-            return compare_with_file(by_the_rules(self.cohort, self.known_rules, self.usual_pass_mark))
-        return find_rules(self.cohort, self.usual_pass_mark)
-
-    @property
-    def sheet_with_reasons(self) -> MarkSheet:
-        found = None if self.cohort.rules else self.against_the_file
-        return found.recorded_with_reasons if found else self.sheet
-
-    @property
-    def rules(self) -> Rules | None:
-        if rules := self.cohort.rules or self.known_rules:
-            return rules
-        found = self.against_the_file
-        return found.sheet.working.rules if found and found.sheet.working else None
-
-    def with_scores(self, name: str, scores: Floats, absences: Ints | None = None) -> Rescored:
-        """What would follow if the component had these scores."""
-        column, all_scores, all_absences = (
-            self.column_of(name),
-            self.cohort.scores.copy(),
-            self.cohort.absences.copy(),
-        )
-        all_scores[:, column] = scores
-        if absences is not None:
-            all_absences[:, column] = absences
-        rules = self.rules
-        if rules and rules.resit and not self.cohort.rules and self.against_the_file:
-            rules = self.against_the_file.rules_as_applied
-        return rescore(self.cohort, column, all_scores, all_absences, rules, self.sheet.pass_mark)
-
-    def with_points_added(self, name: str, points: Floats | float) -> Rescored:
-        scores = self.cohort.scores[:, self.column_of(name)]
-        return self.with_scores(name, np.clip(scores + points, 0, np.fmax(scores, 100)))
 
 
 def once(work_out: Callable[[Inspection], Found]) -> Callable[[Inspection], Found]:

@@ -1,22 +1,43 @@
-"""One marker's or section's scores are far from what those students' other work predicts.
-
-`observed` is that gap in points, `reference` the number of students, and `detail` the marker or section.
-"""
+"""One marker's or section's scores are far from what those students' other work predicts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import scipy
 
 from engine.findings.inspection import Inspection
 from engine.findings.observation import FEWEST_SCORES, NOTABLE_POINTS, FindingKind, Observation
+from engine.model.decisions import Decision, ScaleDecision
+from engine.model.identity import name_key
 from engine.model.student import CohortRows
-from engine.results.scaling import Rescored
 from engine.results.statistics import rows_by_marker, rows_by_section
 
 _FEWEST_IN_A_GROUP = 8
 _MEDIANS_LOSS = 1.35  # The median of three varies this much more than their mean.
+
+
+@dataclass(frozen=True, kw_only=True)
+class MarkerGap(Observation):
+    """The `group` is a marker or a section, and its `gap` is in points of percentage."""
+
+    kind: Literal[FindingKind.MARKER] = FindingKind.MARKER
+    group: str
+    group_size: int
+    gap: float
+
+    @property
+    def subject(self) -> tuple[object, ...]:
+        return *super().subject, name_key(self.group), self.gap > 0
+
+    def students(self, seen: Inspection) -> CohortRows:
+        return marking_groups(seen)[self.group]
+
+    def remedy(self, seen: Inspection) -> list[Decision]:
+        scaling = ScaleDecision(component=self.component, add=-round(self.gap))
+        is_a_marker = bool(rows_by_marker(seen.cohort))
+        return [replace(scaling, marker=self.group) if is_a_marker else replace(scaling, section=self.group)]
 
 
 @dataclass(frozen=True)
@@ -58,7 +79,7 @@ def compare_markers(seen: Inspection, component: str, groups: dict[str, CohortRo
     return found
 
 
-def odd_markers(seen: Inspection) -> Iterator[Observation]:
+def odd_markers(seen: Inspection) -> Iterator[MarkerGap]:
     """Only the plainest is large, since a harsh mark in one component flatters the students' others."""
     if len(seen.cohort.students) < FEWEST_SCORES or not (groups := marking_groups(seen)):
         return
@@ -72,9 +93,6 @@ def odd_markers(seen: Inspection) -> Iterator[Observation]:
     for name, each in oddest.items():
         p = min(2 * len(groups) * float(scipy.special.stdtr(len(seen.cohort.students) - 3, -abs(each.t))), 1)
         size = min(abs(each.gap) / 30, 1) if each is plainest else 0
-        yield Observation(FindingKind.MARKER, name, each.gap, each.students, size, p, each.group)
-
-
-def remedy(seen: Inspection, found: Observation) -> Rescored:
-    theirs = np.isin(seen.cohort.students.rows, marking_groups(seen)[found.detail])
-    return seen.with_points_added(found.component, np.where(theirs, -round(found.observed), 0.0))
+        yield MarkerGap(
+            component=name, size=size, p_value=p, group=each.group, group_size=each.students, gap=each.gap
+        )

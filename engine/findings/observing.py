@@ -1,62 +1,72 @@
 """All that is tested in one cohort, small enough to cache. To add a kind of finding, list it here."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from engine.domination.analysis import Analysis, analyse
-from engine.findings import marker, outlier, shift, slip, unrelated
-from engine.findings.absences import many_absences
-from engine.findings.crowded import crowded_categories
+from engine.findings.absences import ManyAbsences, many_absences
+from engine.findings.crowded import CrowdedCategory, crowded_categories
 from engine.findings.inspection import Inspection
-from engine.findings.observation import FindingKind, Observation
-from engine.findings.total import totals_that_differ
-from engine.findings.weight import unexpected_weights
-from engine.model.cohort import Cohort, CohortKey, cohort_key
-from engine.model.rules import Rules
+from engine.findings.marker import MarkerGap, odd_markers
+from engine.findings.outlier import SuspectScores, outliers
+from engine.findings.shift import Levels, Shift, levels_of
+from engine.findings.slip import SlippedColumn, slipped_columns
+from engine.findings.total import WrongTotals, totals_that_differ
+from engine.findings.unrelated import UnrelatedComponent, unrelated_components
+from engine.findings.weight import UnexpectedWeight, unexpected_weights
+from engine.model.cohort import CohortKey, cohort_key
 from engine.model.settings import Settings
 from engine.results.achieved_weight import AchievedWeights, achieved_weights
+from engine.results.mark_sheet import MarkSheet
 
-OBSERVERS = (
-    marker.odd_markers,
-    slip.slipped_columns,
-    unrelated.unrelated_components,
-    outlier.outliers,
+# The type checker refuses any wording or evidence that leaves one of these out.
+AnyObservation = Annotated[
+    MarkerGap
+    | Shift
+    | SlippedColumn
+    | UnrelatedComponent
+    | SuspectScores
+    | WrongTotals
+    | UnexpectedWeight
+    | CrowdedCategory
+    | ManyAbsences,
+    Field(discriminator="kind"),
+]
+OBSERVERS: tuple[Callable[[Inspection], Iterable[AnyObservation]], ...] = (
+    odd_markers,
+    slipped_columns,
+    unrelated_components,
+    outliers,
     totals_that_differ,
     many_absences,
 )
-# What the scores would be without the problem, which says how many results hang on it.
-REMEDIES = {
-    FindingKind.MARKER: marker.remedy,
-    FindingKind.SHIFT: shift.remedy,
-    FindingKind.SLIP: slip.remedy,
-    FindingKind.UNRELATED: unrelated.remedy,
-    FindingKind.OUTLIER: outlier.remedy,
-}
 
 
 @dataclass(frozen=True)
 class Observed:
-    """Small `observations` are kept too, since false-discovery control counts all that was tested.
-
-    `rules` are those in force, or else those found from the file's totals.
-    """
+    """Small `observations` are kept too, since false-discovery control counts all that was tested."""
 
     course: str
     year: str
-    observations: tuple[Observation, ...]
-    levels: shift.Levels
-    rules: Rules | None
+    observations: tuple[AnyObservation, ...]
+    levels: Levels
 
     @property
     def key(self) -> CohortKey:
         return cohort_key(self.course, self.year)
 
 
-def observe(analysis: Analysis, weights: AchievedWeights | None) -> Observed:
-    seen = Inspection(analysis.cohort, analysis.settings.pass_mark)
-    found = [each for observer in OBSERVERS for each in observer(seen)]
-    found += [*crowded_categories(analysis), *unexpected_weights(weights)]
-    return Observed(seen.cohort.course, seen.cohort.year, tuple(found), shift.levels_of(seen), seen.rules)
+def observe(sheet: MarkSheet, analysis: Analysis, weights: AchievedWeights | None) -> Observed:
+    seen = Inspection(sheet)
+    observations = [observation for observer in OBSERVERS for observation in observer(seen)]
+    observations += crowded_categories(analysis)
+    if not sheet.progress.is_under_way:
+        observations += unexpected_weights(weights)
+    return Observed(sheet.cohort.course, sheet.cohort.year, tuple(observations), levels_of(seen))
 
 
-def observe_cohort(cohort: Cohort, settings: Settings) -> Observed:
-    return observe(analyse(cohort, settings), achieved_weights(cohort))
+def observe_sheet(sheet: MarkSheet, settings: Settings) -> Observed:
+    return observe(sheet, analyse(sheet.cohort, settings), achieved_weights(sheet))

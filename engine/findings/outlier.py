@@ -1,11 +1,12 @@
 """A score far from the student's other work, which looks like a slip of the hand or decides their result.
 
-`observed` is the number of such scores in the cohort. They are tested within their own cohort, since one
-score can never be as sure as a whole column, and would be lost among a department's tests.
+They are tested within their own cohort, since one score can never be as sure as a whole column, and would be
+lost among a department's tests.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar, Literal
 
 import numpy as np
 import scipy
@@ -14,11 +15,30 @@ from engine.domination.scores import Scores
 from engine.findings.inspection import Inspection, once
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
 from engine.findings.unrelated import UNRELATED_BELOW
-from engine.model.student import CohortRow
+from engine.model.decisions import Decision, MarkDecision
+from engine.model.marks_in_force import mark_changes
+from engine.model.student import CohortRow, CohortRows
 from engine.numeric.arrays import Floats, known_mean, or_zero, ratio
-from engine.results.scaling import Rescored, rescore
+from engine.results.effect import effect_of
 
 _LEAST_GAP, _CHANCE_IN_A_COHORT, _FITS_WITHIN_DEVIATIONS = 25.0, 0.05, 2.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuspectScores(Observation):
+    """How many there are. Its `component` is that of the first."""
+
+    kind: Literal[FindingKind.OUTLIER] = FindingKind.OUTLIER
+    count: int
+
+    is_an_entry_error: ClassVar[bool] = True
+    can_recur: ClassVar[bool] = False
+
+    def students(self, seen: Inspection) -> CohortRows:
+        return CohortRows(np.array([outlier.row for outlier in suspect_scores(seen)], dtype=np.intp))
+
+    def remedy(self, seen: Inspection) -> list[Decision]:
+        return _corrections(seen, suspect_scores(seen))
 
 
 @dataclass(frozen=True)
@@ -37,7 +57,8 @@ def suspect_scores(seen: Inspection) -> list[Outlier]:
     """Those that decide a result come first, and then the furthest."""
     if not (far := _far_scores(seen)):
         return []
-    decided = put_right(seen, far).changed_results
+    far = [outlier for outlier in far if (outlier.component, outlier.row) not in _decided_marks(seen)]
+    decided = effect_of(seen.sheet, _corrections(seen, far)).changed_results
     suspect = (each for each in far if each.meant is not None or each.row in decided)
     return sorted(suspect, key=lambda each: (each.row not in decided, -abs(each.score - each.expected)))
 
@@ -86,22 +107,31 @@ def _mistypings(score: float, maximum: float) -> list[float]:
     return [float(100 * each / maximum) for each in marks if each <= maximum]
 
 
-def outliers(seen: Inspection) -> Iterator[Observation]:
+def outliers(seen: Inspection) -> Iterator[SuspectScores]:
     if found := suspect_scores(seen):
         size = abs(found[0].score - found[0].expected) / 400  # One score is a smaller matter than a column.
-        yield Observation(FindingKind.OUTLIER, found[0].component, len(found), 0, size)
+        yield SuspectScores(component=found[0].component, size=size, count=len(found))
 
 
-def put_right(seen: Inspection, found: list[Outlier]) -> Rescored:
-    cohort, scores = seen.cohort, seen.cohort.scores.copy()
-    for each in found:
-        scores[each.row, seen.column_of(each.component)] = (
-            round(each.expected) if each.meant is None else each.meant
+def _decided_marks(seen: Inspection) -> set[tuple[str, int]]:
+    """The components and rows of the marks that someone has already looked at, and decided."""
+    changes = mark_changes(seen.sheet.uploaded)
+    names = seen.cohort.component_names
+    return {
+        (names[change.column], change.row) for change in changes if isinstance(change.decision, MarkDecision)
+    }
+
+
+def _corrections(seen: Inspection, suspects: list[Outlier]) -> list[Decision]:
+    """Each mark as it may have been meant, or else as the student's other work suggests."""
+    corrections: list[Decision] = []
+    for outlier in suspects:
+        maximum = seen.cohort.components[seen.column_of(outlier.component)].maximum
+        mark = (
+            round(outlier.expected * maximum / 100)
+            if outlier.meant is None
+            else round(outlier.meant * maximum / 100, 6)
         )
-    return rescore(
-        cohort, seen.column_of(found[0].component), scores, cohort.absences, seen.rules, seen.sheet.pass_mark
-    )
-
-
-def remedy(seen: Inspection, found: Observation) -> Rescored:
-    return put_right(seen, suspect_scores(seen))
+        student = seen.cohort.students.ids[outlier.row]
+        corrections.append(MarkDecision(component=outlier.component, student=student, mark=mark))
+    return corrections

@@ -1,25 +1,38 @@
-"""A component has moved since earlier years, beyond what the same students' other work did.
-
-`observed` is that move in points, `reference` the plain change in its mean, and `detail` the earlier years.
-"""
+"""A component has moved since earlier years, beyond what the same students' other work did."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 from statistics import median
+from typing import ClassVar, Literal
 
 import numpy as np
 import scipy
 
 from engine.findings.inspection import Inspection
 from engine.findings.observation import FEWEST_SCORES, NOTABLE_POINTS, FindingKind, Observation
+from engine.model.decisions import Decision, ScaleDecision
 from engine.model.identity import name_key
 from engine.numeric.arrays import known_mean, or_zero, ratio
-from engine.results.scaling import Rescored
 
 YEARS_COMPARED = 3
 _APART_FROM_EVERY_YEAR = 4.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shift(Observation):
+    """Its `move` against the other work, and the plain `change` in its mean, are in points of percentage."""
+
+    kind: Literal[FindingKind.SHIFT] = FindingKind.SHIFT
+    move: float
+    change: float
+    earlier_years: str
+
+    can_recur: ClassVar[bool] = False
+
+    def remedy(self, seen: Inspection) -> list[Decision]:
+        return [ScaleDecision(component=self.component, add=-round(self.move))]
 
 
 @dataclass(frozen=True)
@@ -66,7 +79,7 @@ def _moves(now: Levels, before: Levels) -> Iterator[tuple[int, tuple[float, floa
             yield new, (median(moves), now.means[new] - before.means[old], before.errors[old])
 
 
-def shifts(now: Levels, earlier: Sequence[Levels]) -> Iterator[Observation]:
+def shifts(now: Levels, earlier: Sequence[Levels]) -> Iterator[Shift]:
     """A move must set it apart from every earlier year, so that going back to normal is none."""
     years = {each.year: dict(_moves(now, each)) for each in earlier[-YEARS_COMPARED:]}
     found = []
@@ -83,14 +96,9 @@ def shifts(now: Levels, earlier: Sequence[Levels]) -> Iterator[Observation]:
             scipy.special.ndtr(-abs(move) / math.sqrt(now.errors[place] + error / len(own) + 1e-12))
         )
         span = " to ".join(dict.fromkeys([next(iter(own)), next(reversed(own))]))
+        size = min(abs(move) / 30, 1) if is_large else 0
         found.append(
-            Observation(
-                FindingKind.SHIFT, name, move, change, min(abs(move) / 30, 1) if is_large else 0, p, span
-            )
+            Shift(component=name, size=size, p_value=p, move=move, change=change, earlier_years=span)
         )
-    plainest = max(found, key=lambda each: (round(each.size, 6), abs(each.reference)), default=None)
-    yield from (each if each is plainest else each._replace(size=0) for each in found)
-
-
-def remedy(seen: Inspection, found: Observation) -> Rescored:
-    return seen.with_points_added(found.component, -round(found.observed))
+    plainest = max(found, key=lambda each: (round(each.size, 6), abs(each.change)), default=None)
+    yield from (each if each is plainest else replace(each, size=0) for each in found)

@@ -1,25 +1,49 @@
-"""From some row on, a column fits the neighbouring rows' other work better than its own.
-
-`observed` is the correlation with the neighbours' work, and `reference` that with the students' own.
-"""
+"""From some row on, a column fits the neighbouring rows' other work better than its own."""
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 import scipy
 
 from engine.findings.inspection import Inspection, once
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
+from engine.model.deciding import moving_back, row_numbers
+from engine.model.decisions import Decision
 from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats, Ints, or_zero, ratio
-from engine.results.scaling import Rescored
 
 _ABOVE, _BELOW, _OWN = range(3)  # Whose other work a score is held against.
 _NEAR = [_ABOVE, _BELOW]
 _BETTER_BY, _LEAST_VARIANCE = 0.25, 1e-8
 _PLACES_TRIED = 10  # Starts near one another are nearly the same test, so each way counts as about five.
+
+
+@dataclass(frozen=True, kw_only=True)
+class SlippedColumn(Observation):
+    """Its correlations `with_neighbours`' other work, and `with_own`."""
+
+    kind: Literal[FindingKind.SLIP] = FindingKind.SLIP
+    with_neighbours: float
+    with_own: float
+
+    is_an_entry_error: ClassVar[bool] = True
+    can_recur: ClassVar[bool] = False
+
+    def slip(self, seen: Inspection) -> "Slip":
+        slip = _likeliest_slips(seen)[seen.names.index(self.component)]
+        assert slip
+        return slip
+
+    def students(self, seen: Inspection) -> CohortRows:
+        return CohortRows(np.union1d(self.slip(seen).holders, self.slip(seen).owners))
+
+    def remedy(self, seen: Inspection) -> list[Decision]:
+        first_row = int(np.take(row_numbers(seen.cohort), self.students(seen)).min())
+        direction: Literal["up", "down"] = "up" if self.slip(seen).down else "down"
+        return [moving_back(seen.cohort, self.component, first_row=first_row, direction=direction)]
 
 
 class Slip(NamedTuple):
@@ -34,18 +58,9 @@ class Slip(NamedTuple):
     better_by: float
 
 
-def _file_order(seen: Inspection) -> CohortRows:
-    rows = seen.cohort.students.file_rows
-    return CohortRows(np.argsort(rows)) if len(set(rows)) == len(rows) else seen.cohort.students.rows
-
-
-def likeliest_slip(seen: Inspection, component: str) -> Slip | None:
-    return _likeliest_slips(seen)[seen.names.index(component)]
-
-
 @once
 def _likeliest_slips(seen: Inspection) -> list[Slip | None]:
-    if len(order := _file_order(seen)) <= FEWEST_SCORES:
+    if len(order := CohortRows(np.argsort(row_numbers(seen.cohort)))) <= FEWEST_SCORES:
         return [None] * len(seen.names)
     # A row for each component, since sums are quickest with their numbers side by side.
     scores = seen.scores.centred.T.take(order, axis=1)
@@ -101,20 +116,14 @@ def _slip(
     return None if math.isnan(p) else Slip(down, holders, owners, with_owners, with_holders, p, better_by)
 
 
-def slipped_columns(seen: Inspection) -> Iterator[Observation]:
+def slipped_columns(seen: Inspection) -> Iterator[SlippedColumn]:
     """With two components, either could be the one that slipped, so it takes three."""
-    for name in seen.names if len(seen.names) > 2 else ():
-        if slip := likeliest_slip(seen, name):
-            size = min(slip.better_by, 1) if slip.better_by >= _BETTER_BY else 0
-            yield Observation(FindingKind.SLIP, name, slip.with_owners, slip.with_holders, size, slip.p_value)
-
-
-def remedy(seen: Inspection, found: Observation) -> Rescored:
-    """The student at the end, whose own score is lost, keeps the one that they have."""
-    slip, column = likeliest_slip(seen, found.component), seen.column_of(found.component)
-    assert slip
-    source = seen.cohort.students.rows
-    source[slip.owners] = slip.holders
-    return seen.with_scores(
-        found.component, seen.cohort.scores[source, column], seen.cohort.absences[source, column]
-    )
+    for name, slip in zip(seen.names, _likeliest_slips(seen), strict=True) if len(seen.names) > 2 else ():
+        if slip:
+            yield SlippedColumn(
+                component=name,
+                size=min(slip.better_by, 1) if slip.better_by >= _BETTER_BY else 0,
+                p_value=slip.p_value,
+                with_neighbours=slip.with_owners,
+                with_own=slip.with_holders,
+            )

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.domination.analysis import Analysis
+from engine.domination.analysis import analyse
 from engine.domination.evidence import Evidence, Strength
 from engine.domination.lead import Lead, lead_of
 from engine.domination.separation import Separation, across_years
 from engine.findings.observing import Observed, observe
 from engine.model.cohort import CohortKey, cohort_key
 from engine.model.participation import counted_scores
+from engine.model.settings import Settings
 from engine.numeric.arrays import known_mean
 from engine.results.achieved_weight import Heavy, achieved_weights
-from engine.results.mark_sheet import mark_sheet
-from engine.results.statistics import Outcomes, outcomes_of
+from engine.results.mark_sheet import MarkSheet
+from engine.results.offer import offer_for
+from engine.results.statistics import Tally, tally_of
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,10 @@ class Summary:
     separation: Separation
     lead: Lead
     heaviest: tuple[Heavy, ...]
-    outcomes: Outcomes
+    outcomes: Tally
     means: dict[str, float]
     observed: Observed
+    has_an_offer: bool
 
     @property
     def key(self) -> CohortKey:
@@ -48,8 +51,11 @@ class Summary:
         return self.pick, self.evidence.strength, self.lead
 
 
-def summary_of(analysis: Analysis) -> Summary:
-    cohort, pick, weights = analysis.cohort, analysis.mdds.pick, achieved_weights(analysis.cohort)
+def summary_of(sheet: MarkSheet, settings: Settings) -> Summary:
+    cohort = sheet.cohort
+    analysis = analyse(cohort, settings)
+    pick = analysis.mdds.pick
+    weights = achieved_weights(sheet)
     means = known_mean(counted_scores(cohort, analysis.settings)[:, analysis.participation.columns], axis=0)
     return Summary(
         course=cohort.course,
@@ -63,9 +69,10 @@ def summary_of(analysis: Analysis) -> Summary:
         separation=analysis.separation,
         lead=analysis.lead,
         heaviest=weights.heaviest if weights else (),
-        outcomes=outcomes_of(mark_sheet(cohort, analysis.settings.pass_mark)),
+        outcomes=tally_of(sheet),
         means=dict(zip(analysis.table.names, means.tolist(), strict=True)),
-        observed=observe(analysis, weights),
+        has_an_offer=offer_for(sheet) is not None,
+        observed=observe(sheet, analysis, weights),
     )
 
 

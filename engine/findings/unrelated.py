@@ -1,21 +1,34 @@
-"""A component does not go with the others. `observed` is its correlation, and `reference` their median."""
+"""A component does not go with the others."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from statistics import median
+from typing import Literal
 
 import numpy as np
 import scipy
 
 from engine.findings.inspection import Inspection
 from engine.findings.observation import FEWEST_SCORES, FindingKind, Observation
-from engine.model.cohort import Absence
-from engine.results.scaling import Rescored
+from engine.model.decisions import EVERYONE, EXCUSED, Decision, MarkDecision
 
 UNRELATED_BELOW = 0.2
 RELATED_FROM = 0.4
 
 
-def unrelated_components(seen: Inspection) -> Iterator[Observation]:
+@dataclass(frozen=True, kw_only=True)
+class UnrelatedComponent(Observation):
+    """Its `correlation` with the other work, and the median of the other components'."""
+
+    kind: Literal[FindingKind.UNRELATED] = FindingKind.UNRELATED
+    correlation: float
+    usual_correlation: float
+
+    def remedy(self, seen: Inspection) -> list[Decision]:
+        return [MarkDecision(component=self.component, student=EVERYONE, mark=EXCUSED)]
+
+
+def unrelated_components(seen: Inspection) -> Iterator[UnrelatedComponent]:
     """Components that follow the rest far less than the other components do (Fisher's z, one-sided)."""
     paired = seen.scores.paired.sum(axis=0)
     components = np.flatnonzero((paired >= FEWEST_SCORES) & ~np.isnan(seen.scores.with_the_rest))
@@ -29,10 +42,6 @@ def unrelated_components(seen: Inspection) -> Iterator[Observation]:
     p_values = scipy.special.ndtr((z_own - z_usual) / errors).tolist()
     for component, r, usual, p in zip(components, related, medians, p_values, strict=True):
         size = min(usual - r, 1) if r < UNRELATED_BELOW and usual >= RELATED_FROM else 0
-        yield Observation(FindingKind.UNRELATED, seen.names[component], r, usual, size, p)
-
-
-def remedy(seen: Inspection, found: Observation) -> Rescored:
-    """The results without the component, as if everyone were excused from it."""
-    students = len(seen.cohort.students)
-    return seen.with_scores(found.component, np.full(students, np.nan), np.full(students, Absence.EXCUSED))
+        yield UnrelatedComponent(
+            component=seen.names[component], size=size, p_value=p, correlation=r, usual_correlation=usual
+        )

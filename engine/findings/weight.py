@@ -1,6 +1,8 @@
-"""A component's achieved weight, `observed`, is far from the stated one, `reference`."""
+"""A component's achieved weight is far from the stated one."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
 import scipy
 
@@ -10,7 +12,14 @@ from engine.results.achieved_weight import AchievedWeights
 WEIGHT_GAP = 0.15
 
 
-def unexpected_weights(weights: AchievedWeights | None) -> Iterator[Observation]:
+@dataclass(frozen=True, kw_only=True)
+class UnexpectedWeight(Observation):
+    kind: Literal[FindingKind.WEIGHT] = FindingKind.WEIGHT
+    achieved: float
+    intended: float
+
+
+def unexpected_weights(weights: AchievedWeights | None) -> Iterator[UnexpectedWeight]:
     if weights is None or weights.students < FEWEST_SCORES:
         return
     figures = zip(
@@ -23,11 +32,5 @@ def unexpected_weights(weights: AchievedWeights | None) -> Iterator[Observation]
     for name, achieved, intended, error in figures:
         gap = abs(achieved - intended)
         size = min(2.5 * gap, 1) if gap >= WEIGHT_GAP else 0
-        yield Observation(
-            FindingKind.WEIGHT,
-            name,
-            achieved,
-            intended,
-            size,
-            2 * float(scipy.special.ndtr(-gap / (error + 1e-12))),
-        )
+        p = 2 * float(scipy.special.ndtr(-gap / (error + 1e-12)))
+        yield UnexpectedWeight(component=name, size=size, p_value=p, achieved=achieved, intended=intended)

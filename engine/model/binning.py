@@ -71,11 +71,6 @@ PRESETS = {
 }
 
 
-def pass_mark_of(preset: str) -> float | None:
-    """Where a preset's failing category ends. The default's categories say nothing of passing."""
-    return PRESETS[preset].cuts[0] if PRESETS[preset].names else None
-
-
 def read_cuts(text: str) -> tuple[float, ...]:
     """Numbers parted by commas, spaces or slashes. Between semicolons, a comma is a decimal mark."""
     pieces = re.findall(r"[^\s,;/]+", text.replace(",", ".") if ";" in text else text)

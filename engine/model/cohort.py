@@ -1,7 +1,6 @@
 """The students of one course in one year, with their scores."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,12 +9,14 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from pydantic_core import to_json
 
-from engine.model.component import Component
+from engine.model.component import Component, match_components
+from engine.model.decisions import Decision, ResultDecision, ScaleDecision, SignOff, Stage, for_students
 from engine.model.errors import InputError
 from engine.model.habits import Habits
 from engine.model.identity import CohortId, Revision, name_key, name_keys, new_id
-from engine.model.records import Record, RecordKind
+from engine.model.records import OUTCOME_KINDS, Record, RecordKind
 from engine.model.rules import Rules
 from engine.model.student import Roster
 from engine.model.years import year_key, year_order
@@ -71,9 +72,13 @@ class Cohort:
     """Validated once and never changed. An edited copy keeps the `id`, and has another `revision`.
 
     `scores` and `absences` have a row per student and a column per component. A score is a percentage, or
-    NaN when absent; an absence that is given no `Absence` is unexcused. `rules` are those that the user
-    has set or accepted. Neither the `habits` by which it was read nor its `sources`, the names of the files
-    that it has just been read from, are part of its content.
+    NaN when absent; an absence that is given no `Absence` is unexcused. They are the marks as uploaded:
+    `marks_in_force.in_force` applies the `decisions`.
+
+    The `rules`, `pass_mark` and `stage` are only those that a user or a file has stated. The rules wait
+    while any component is `unplaced`: it came after them, and nobody has said which group it joins.
+    Neither the `habits` by which it was read nor its `sources`, the names of the files that it has just
+    been read from, are part of its content.
     """
 
     course: str
@@ -87,6 +92,11 @@ class Cohort:
     id: CohortId = field(default_factory=lambda: CohortId(new_id()))
     habits: Habits = field(default_factory=Habits)
     sources: tuple[str, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    pass_mark: float | None = None
+    stage: Stage | None = None
+    unplaced: tuple[str, ...] = ()
+    sign_off: SignOff | None = None
 
     def __post_init__(self) -> None:
         scores = np.array(self.scores, dtype=np.float64, order="C")
@@ -137,6 +147,16 @@ class Cohort:
     def records_of(self, *kinds: RecordKind) -> list[Record]:
         return [record for record in self.records if record.kind in kinds]
 
+    def without_records(self, *kinds: RecordKind) -> "Cohort":
+        if not self.records_of(*kinds):
+            return self
+        return replace(self, records=tuple(record for record in self.records if record.kind not in kinds))
+
+    @property
+    def has_outcomes(self) -> bool:
+        """Whether a file recorded totals, grades or results."""
+        return bool(self.records_of(*OUTCOME_KINDS))
+
     @cached_property
     def unmarked(self) -> Flags:
         """For each component, whether nobody has a score in it yet."""
@@ -148,9 +168,10 @@ class Cohort:
         students = self.students
         who = [students.ids, students.names, students.emails, students.sections, students.markers]
         who += [students.notes] if any(students.notes) else []
-        records = [(each.kind, each.name, each.maximum, each.values) for each in self.records]
-        text = json.dumps([self.course, self.year, who, repr(self.components), records, repr(self.rules)])
-        digest = hashlib.sha256(text.encode())
+        stated = [self.rules, self.decisions, self.pass_mark, self.stage, self.unplaced, self.sign_off]
+        digest = hashlib.sha256(
+            to_json([self.course, self.year, who, repr(self.components), self.records, stated])
+        )
         digest.update(np.nan_to_num(self.scores, nan=-1.0).tobytes() + self.absences.tobytes())
         return Revision(digest.hexdigest())
 
@@ -175,18 +196,19 @@ class Cohort:
         students = Roster(
             labels, sections=old.sections, markers=old.markers, file_rows=old.file_rows, is_anonymous=True
         )
-        return replace(self, students=students, habits=Habits())
+        decisions = for_students(self.decisions, dict(zip(old.ids, labels, strict=True)))
+        # A reason may name anyone.
+        decisions = tuple(replace(decision, reason="", who="") for decision in decisions)
+        sign_off = self.sign_off and replace(self.sign_off, who="")
+        return replace(self, students=students, habits=Habits(), decisions=decisions, sign_off=sign_off)
 
     def anonymised(self, secret: bytes) -> "Cohort":
         """The cohort under neutral labels and in their order, since the class list's gives names away."""
-        labels = self.neutral_labels(secret)
-        order = np.argsort(labels).tolist()
-        students = Roster(
-            ids=tuple(labels[row] for row in order),
-            sections=tuple(self.students.sections[row] for row in order),
-            is_anonymous=True,
-        )
-        return replace(self.of_rows(order), students=students, habits=Habits())
+        relabelled = self.relabelled(secret)
+        ordered = relabelled.of_rows(np.argsort(relabelled.students.ids).tolist())
+        scaled = {name_key(each.marker) for each in self.decisions if isinstance(each, ScaleDecision)}
+        markers = tuple(marker if name_key(marker) in scaled else "" for marker in ordered.students.markers)
+        return replace(ordered, students=replace(ordered.students, markers=markers, file_rows=()))
 
     @property
     def listable(self) -> "Cohort":
@@ -195,22 +217,35 @@ class Cohort:
 
     def of_rows(self, rows: list[int]) -> "Cohort":
         """The cohort with these students alone, in this order."""
-        records = (replace(each, values=tuple(each.values[row] for row in rows)) for each in self.records)
+        students = self.students.of_rows(rows)
         return replace(
             self,
-            students=self.students.of_rows(rows),
+            students=students,
             scores=self.scores[rows],
             absences=self.absences[rows],
-            records=tuple(records),
+            records=tuple(record.of_rows(rows) for record in self.records),
+            decisions=for_students(self.decisions, {student: student for student in students.ids}),
+            sign_off=self.sign_off and self.sign_off.of_rows(rows),
         )
 
     def without_components(self, columns: Collection[int]) -> "Cohort":
         kept = [column for column in range(len(self.components)) if column not in columns]
+
+        def stays(name: str) -> bool:
+            return match_components(self.components, [name])[0] not in columns
+
         return replace(
             self,
             components=tuple(self.components[column] for column in kept),
             scores=self.scores[:, kept],
             absences=self.absences[:, kept],
+            records=tuple(
+                each for each in self.records if each.kind is not RecordKind.EARLIER or stays(each.name)
+            ),
+            decisions=tuple(
+                each for each in self.decisions if isinstance(each, ResultDecision) or stays(each.component)
+            ),
+            unplaced=tuple(filter(stays, self.unplaced)),
         )
 
     def setting_apart(self, kinds: Mapping[int, RecordKind]) -> "Cohort":

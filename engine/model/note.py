@@ -5,14 +5,16 @@ from datetime import UTC, datetime
 
 from pydantic.dataclasses import dataclass
 
+from engine.model.decisions import ScaleDecision
 from engine.model.identity import CohortId
 
 
 @dataclass(frozen=True)
 class Note:
-    """Why a finding was set aside, or a scaling agreed. It lasts while any of its `cohorts` does.
+    """Why a finding was set aside, or a cohort reopened. It lasts while any of its `cohorts` does.
 
-    `about` is what was decided, in the product's words, and `text` is the reason in the user's.
+    `about` is what was decided, in the product's words, and `text` is the reason in the user's. The second
+    workspace format noted a `scaling` without applying it.
     """
 
     cohorts: tuple[CohortId, ...]
@@ -20,3 +22,4 @@ class Note:
     text: str
     who: str
     when: datetime = field(default_factory=lambda: datetime.now(UTC))
+    scaling: ScaleDecision | None = None

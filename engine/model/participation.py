@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.model.cohort import Cohort
-from engine.model.identity import name_key
+from engine.model.identity import name_key, name_keys
 from engine.model.settings import Missing, Settings
 from engine.model.student import CohortRows
 from engine.numeric.arrays import Floats, Ints
@@ -35,12 +35,14 @@ def choose_participants(cohort: Cohort, settings: Settings) -> Participation:
 
     columns, sparse, switched_off = [], [], []
     extras = set(map(name_key, cohort.rules.extras)) if cohort.rules else set()
+    excluded = name_keys(settings.excluded)
+    included = name_keys(settings.included)
     for column, component in enumerate(cohort.components):
         if extras and name_key(component.name) in extras:
             continue
-        if component.name in settings.excluded or component.switched_off:
+        if name_key(component.name) in excluded or component.switched_off:
             switched_off.append(component.name)
-        elif few[column] and component.name not in settings.included:
+        elif few[column] and name_key(component.name) not in included:
             sparse.append(component.name)
         else:
             columns.append(column)

@@ -1,5 +1,7 @@
 """What a file recorded beside its components. None of it is ever a component of MDDS."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 import numpy as np
@@ -16,6 +18,7 @@ class RecordKind(StrEnum):
     SUBTOTAL = "subtotal"
     RESIT = "resit"
     BONUS = "bonus"
+    EARLIER = "earlier"  # The marks that the totals were made from, where a column has changed since.
 
     @property
     def is_a_mark(self) -> bool:
@@ -27,23 +30,31 @@ class RecordKind(StrEnum):
         return self in (RecordKind.GRADE, RecordKind.RESULT)
 
 
+OUTCOME_KINDS = (RecordKind.TOTAL, RecordKind.GRADE, RecordKind.RESULT)
+
+
 @dataclass(frozen=True, repr=False)
 class Record:
     """One column, with None for a student who has nothing in it.
 
-    Numbers are percentages, except that a bonus is in points. A total, grade or result needs no `name`.
+    Numbers are percentages, except that a bonus and an earlier mark are in points. A total, grade or result
+    needs no `name`. A platform's total says whether it `may_omit_missing` work, or else counts it as zero.
     """
 
     kind: RecordKind
     values: tuple[float | str | None, ...]
     name: str = ""
     maximum: float = 100.0
+    may_omit_missing: bool | None = None
 
     @staticmethod
     def of_numbers(kind: RecordKind, numbers: Floats, name: str = "", maximum: float = 100.0) -> "Record":
         values = numbers.astype(object)
         values[np.isnan(numbers)] = None
         return Record(kind, tuple(values.tolist()), name, maximum)
+
+    def of_rows(self, rows: Sequence[int]) -> "Record":
+        return replace(self, values=tuple(self.values[row] for row in rows))
 
     @property
     def key(self) -> tuple[RecordKind, str]:

@@ -14,6 +14,7 @@ from pydantic import (
     PlainSerializer,
     TypeAdapter,
     ValidationError,
+    model_validator,
 )
 from pydantic.dataclasses import dataclass
 
@@ -41,7 +42,7 @@ _BinningsByName = Annotated[
 
 @dataclass(frozen=True, config=ConfigDict(extra="forbid"))
 class Settings:
-    """What a what-if changes. Components go by name, so that one value serves every cohort.
+    """What a what-if changes. None of it changes a result. Components go by name.
 
     `included` brings back components that would be left out for having few scores. `courses` pairs the key
     of a course's name with settings of its own; they are kept with the course, and so are in no file.
@@ -53,19 +54,24 @@ class Settings:
     missing: Missing = Missing.CATEGORY
     excluded: tuple[str, ...] = ()
     included: tuple[str, ...] = ()
-    pass_mark: float = 50.0
     courses: Annotated[tuple[tuple[str, "Settings"], ...], Field(exclude=True)] = ()
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.pass_mark <= 100:
-            raise InputError(f"The pass mark must be from 0 to 100; {self.pass_mark:g} is not.")
+    @model_validator(mode="before")
+    @classmethod
+    def _without_a_pass_mark(cls, given: object) -> object:
+        """Scenario files and workspaces of the first two formats have one."""
+        return (
+            {key: value for key, value in given.items() if key != "pass_mark"}
+            if isinstance(given, dict)
+            else given
+        )
 
     def for_course(self, course: str) -> "Settings":
-        """The settings that hold for one course. The pass mark is always the department's."""
+        """The settings that hold for one course."""
         if not self.courses:
             return self
         own = dict(self.courses).get(name_key(course), self)
-        return replace(own, pass_mark=self.pass_mark, courses=())
+        return replace(own, courses=())
 
     @property
     def preset(self) -> str | None:
@@ -80,15 +86,18 @@ class Settings:
 
     def binning_of(self, component: str | None) -> Binning:
         """The binning of one component or, for None, the shared one."""
-        return next((binning for name, binning in self.overrides if name == component), self.binning)
+        key = component and name_key(component)
+        return next((binning for name, binning in self.overrides if name_key(name) == key), self.binning)
 
     def with_binning(self, binning: Binning, *, component: str | None = None) -> "Settings":
         if component is None:
             return replace(self, binning=binning)
-        return replace(self, overrides=(*self.overrides, (component, binning)))
+        return replace(self, overrides=(*self.without_override(component).overrides, (component, binning)))
 
     def without_override(self, component: str) -> "Settings":
-        return replace(self, overrides=tuple(pair for pair in self.overrides if pair[0] != component))
+        return replace(
+            self, overrides=tuple(pair for pair in self.overrides if name_key(pair[0]) != name_key(component))
+        )
 
     def following(self, renamed: Mapping[str, str]) -> "Settings":
         """Settings that treat each new name as they did the old one, which other cohorts may still have."""

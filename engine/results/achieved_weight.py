@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.model.cohort import Cohort
-from engine.model.rules import Rules
 from engine.numeric.arrays import Floats, ratio
-from engine.results.attempts import Result, attempt, columns_of
-from engine.results.find_weighting import find_weighting
-from engine.results.mark_sheet import rules_from_weights
+from engine.results.attempts import Result, columns_of
+from engine.results.mark_sheet import MarkSheet
 
 _ABOUT_EQUAL = 0.03
 
@@ -44,22 +41,29 @@ class AchievedWeights:
         )
 
 
-def working_rules(cohort: Cohort) -> Rules | None:
-    """The rules in force, or else those that give the file's totals, or else its weights."""
-    return cohort.rules or find_weighting(cohort) or rules_from_weights(cohort)
-
-
-def achieved_weights(cohort: Cohort, rules: Rules | None = None) -> AchievedWeights | None:
+def achieved_weights(sheet: MarkSheet) -> AchievedWeights | None:
     """cov(contribution, total) / var(total) over complete first attempts, without any bonus.
 
-    None if nothing says how the total is made, or the totals do not vary.
+    In progress, it is of the work so far. None if nothing says how the total is made, or it does not vary.
     """
-    if not (rules := rules or working_rules(cohort)):
+    if sheet.working is None:
         return None
-    first, groups = attempt(cohort, rules, 0), [group for group in rules.group if group.weight]
-    parts = first.parts[first.results != Result.INCOMPLETE]
-    column_of = dict(zip(rules.counted, columns_of(cohort, rules.counted), strict=True))
+    cohort = sheet.worked
+    first = sheet.working.first
+    is_marked = ~np.isnan(first.group_marks)
+    groups = [
+        group
+        for group, marked in zip(sheet.working.rules.group, is_marked.T, strict=True)
+        if group.weight and 2 * marked.sum() >= len(marked) * sheet.progress.is_under_way and marked.any()
+    ]
+    counted = ~np.isnan(first.totals) if sheet.progress.is_under_way else first.results != Result.INCOMPLETE
+    parts = first.parts[counted]
+    column_of = dict(
+        zip(sheet.working.rules.counted, columns_of(cohort, sheet.working.rules.counted), strict=True)
+    )
     columns = [[column_of[name] for name in group.components] for group in groups]
+    if not groups:
+        return None
     contributions = np.column_stack([parts[:, own].sum(axis=1) for own in columns])
     if len(parts) < 2 or np.ptp(contributions.sum(axis=1)) < 1e-9:
         return None
@@ -75,8 +79,3 @@ def achieved_weights(cohort: Cohort, rules: Rules | None = None) -> AchievedWeig
         for group, own in zip(groups, columns, strict=True)
     )
     return AchievedWeights(names, weights / weights.sum(), slopes, error, len(total))
-
-
-def heaviest_of(cohort: Cohort) -> tuple[Heavy, ...]:
-    weights = achieved_weights(cohort)
-    return weights.heaviest if weights else ()

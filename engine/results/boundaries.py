@@ -1,100 +1,215 @@
-"""The pass mark, grade boundaries and rounding that a file's grades and results imply."""
+"""The pass mark and grade boundaries that files show, as closely as students came to them."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.numeric.arrays import Floats, Ints, Texts
+from engine.model.identity import name_key
+from engine.numeric.arrays import Flags, Floats, Ints, Texts
 from engine.results.attempts import Result, rounded_totals
-from engine.results.result_words import result_meant_by
 
 MOST_GRADES = 20
 _ROUND_STEPS = (10, 5, 1, 0.5, 0.1, 0.01)
+_US_LETTERS = {"A": 90, "B": 80, "C": 70, "D": 60}
+_US_SIGNS = {"A": 93, "A-": 90, "B+": 87, "B": 83, "B-": 80, "C+": 77, "C": 73, "C-": 70}
+_CUSTOMARY_SCALES = (
+    _US_LETTERS,
+    _US_SIGNS | {"D": 60},
+    _US_SIGNS | {"D+": 67, "D": 63, "D-": 60},
+    {"A+": 97} | _US_SIGNS | {"D+": 67, "D": 63, "D-": 60},
+    {"A": 70, "B": 60, "C": 50, "D": 40},
+    {"1st": 70, "2:1": 60, "2:2": 50, "3rd": 40},
+    {"First": 70, "2:1": 60, "2:2": 50, "Third": 40},
+    {"Distinction": 70, "Merit": 60, "Pass": 50},
+)
+USUAL_PASS_MARKS = (60, 50, 40)
+
+
+class Interval(NamedTuple):
+    """Where a mark lies: above the nearest student on one side, and no higher than that on the other."""
+
+    above: float = -math.inf
+    at_most: float = math.inf
+
+    @staticmethod
+    def exactly(mark: float) -> "Interval":
+        return Interval(mark - 2e-6, mark)
+
+    @property
+    def lowest(self) -> float:
+        return max(round(self.above + 2e-6, 6), 0.0)
+
+    @property
+    def highest(self) -> float:
+        return min(self.at_most, 100.0)
+
+    def holds(self, mark: float) -> bool:
+        return self.above < mark <= self.at_most
+
+    @property
+    def roundest(self) -> float:
+        """Of several that are as round, the highest."""
+        marks = (round(math.floor(round(self.highest / step, 6)) * step, 6) for step in _ROUND_STEPS)
+        return next((mark for mark in marks if mark > self.above), self.highest)
+
+
+class GradeSeen(NamedTuple):
+    """A grade, with the lowest and the highest total that got it."""
+
+    name: str
+    lowest: float
+    highest: float
+    fails: bool
 
 
 @dataclass(frozen=True)
 class Boundaries:
-    pass_mark: float
-    grades: tuple[tuple[str, float], ...]
-    round_to: float | None = None
+    """What files show of passing, and the round or customary values to offer for it.
+
+    The `seen` grades and the `offered_grades` run from the best down. `step` is what totals are rounded to.
+    """
+
+    passing: Interval | None = None
+    seen: tuple[GradeSeen, ...] = ()
+    step: float | None = None
+    offered_pass_mark: float | None = None
+    offered_grades: tuple[tuple[str, float], ...] = ()
+
+    def sure_grades(self, totals: Floats, results: Ints) -> list[str]:
+        """Each student's grade, where any boundaries that the files allow would give it."""
+        held = rounded_totals(totals, self.step)
+        grades = np.full(len(totals), "", dtype=object)
+        for fails, result in ((False, Result.PASS), (True, Result.FAIL)):
+            seen = [grade for grade in self.seen if grade.fails == fails]
+            for grade in seen:
+                is_top = grade is seen[0] and (fails or grade.name == self.offered_grades[0][0])
+                is_bottom = grade is seen[-1]
+                within = (is_bottom | (held >= grade.lowest)) & (is_top | (held <= grade.highest))
+                grades[within & (results == result)] = grade.name
+        texts: list[str] = grades.tolist()
+        return texts
 
 
-def roundest_between(below: float, at_most: float) -> float:
-    """The roundest number that is over `below` and no more than `at_most`; of several, the highest."""
-    steps = (round(math.floor(round(at_most / step, 6)) * step, 6) for step in _ROUND_STEPS)
-    return next((each for each in steps if each > below), at_most)
-
-
-def dividing_line(lower: Floats, upper: Floats) -> float:
-    """The roundest mark that puts the most of `upper` at or over it, and of `lower` under it."""
-    lower, upper = np.sort(lower), np.sort(upper)
+def dividing_interval(lower: Floats, upper: Floats) -> Interval:
+    """Where a line puts the most of `upper` at or over it, and of `lower` under it."""
+    lower = np.sort(lower)
+    upper = np.sort(upper)
+    if not len(upper):
+        return Interval(above=float(lower[-1]))
     wrong = np.searchsorted(upper, upper) + len(lower) - np.searchsorted(lower, upper)
     start = float(upper[wrong.argmin()])
-    return min(roundest_between(float(lower[lower < start].max(initial=-1)), start), 100)
+    return Interval(float(lower[lower < start].max(initial=-math.inf)), start)
 
 
 def find_boundaries(
-    totals: Floats, grades: Sequence[str], results: Ints, usual_pass_mark: float
+    totals: Floats, grades: Texts, results: Ints, *, missed_a_hurdle: Flags, precision: float | None
 ) -> Boundaries:
-    """`results` are those that the file states. Totals count as rounded if that gives rounder boundaries."""
-    if not (results.any() or any(grades)):
-        return Boundaries(usual_pass_mark, ())
-    exact, whole = (
-        _boundaries(totals, np.array(grades, dtype=object), results, usual_pass_mark, step)
-        for step in (None, 1.0)
-    )
+    """`results` are those that the files state, and `precision` is that of their totals if they round them.
 
-    def misfit(found: Boundaries) -> tuple[int, int]:
-        starts = [found.pass_mark, *(start for _, start in found.grades)]
-        given = np.array(grades_of(totals, results, found.grades, found.round_to), dtype=object)
-        wrong = int(((given != np.array(grades, dtype=object)) & (results == Result.PASS)).sum())
-        return wrong, sum(bool(start % step) for start in starts for step in (5, 1))
-
-    return min(exact, whole, key=misfit)
-
-
-def _boundaries(totals: Floats, grades: Texts, results: Ints, usual: float, step: float | None) -> Boundaries:
-    held, known = rounded_totals(totals, step), ~np.isnan(totals)
-    passes, fails = (held[known & (results == each)] for each in (Result.PASS, Result.FAIL))
-    pass_mark = usual
-    if len(passes):
-        under = fails[fails < passes.min()]
-        if not under.max(initial=-1) < usual <= passes.min():
-            pass_mark = dividing_line(under, passes)
-            if len(under) < len(fails):
-                pass_mark -= (
-                    pass_mark % 5
-                )  # There is a hurdle, which those just under the line may have missed.
-
-    graded = known & (grades != "") & (results != Result.INCOMPLETE)
-    failing = Counter(grades[graded & (results == Result.FAIL)])
-    others = graded & (results != Result.FAIL)
-    ladder = sorted(set(grades[others]), key=lambda name: (np.median(held[others & (grades == name)]), name))
-    if not ladder or len(ladder) > MOST_GRADES:
-        return Boundaries(pass_mark, (), step)
-    lowest = next((name for name, _ in failing.most_common() if name not in ladder), None)
-    if lowest is None and result_meant_by(ladder[0]) is Result.PASS:
-        lowest = "F"  # Nobody failed, so the file does not say what that is called.
-    starts = {lowest: 0.0, ladder[0]: pass_mark} if lowest and pass_mark else {ladder[0]: 0.0}
-    for lower, upper in pairwise(ladder):
-        start = dividing_line(held[others & (grades == lower)], held[others & (grades == upper)])
-        if start > max(starts.values()):
-            starts[upper] = start
-    return Boundaries(pass_mark, tuple(reversed(starts.items())), step)
+    Totals count as rounded to whole numbers if that gives rounder boundaries.
+    """
+    options = []
+    for step in dict.fromkeys([precision, 1.0]):
+        held = np.where(missed_a_hurdle, np.nan, rounded_totals(totals, step))
+        passes = held[~np.isnan(held) & (results == Result.PASS)]
+        fails = held[~np.isnan(held) & (results == Result.FAIL)]
+        passing = dividing_interval(fails, passes) if len(passes) + len(fails) else None
+        seen = _grades_seen(rounded_totals(totals, step), grades, results, missed_a_hurdle, passing)
+        pass_mark, starts = _offer(passing, seen)
+        found = Boundaries(passing, seen, step, pass_mark, starts)
+        wrong = 0
+        if passing:
+            wrong += int((passes < passing.at_most).sum() + (fails > passing.above).sum())
+        for grade in seen:
+            theirs = held[grades == grade.name]
+            wrong += int(((theirs < grade.lowest) | (theirs > grade.highest)).sum())
+        marks = [pass_mark or 0, *(start for _, start in starts)]
+        options.append(((wrong, sum(bool(mark % size) for mark in marks for size in (5, 1))), found))
+    return min(options, key=lambda option: option[0])[1]
 
 
-def grades_of(
-    totals: Floats, results: Ints, grades: Sequence[tuple[str, float]], step: float | None
-) -> list[str]:
-    """Each student's grade: the lowest for one who failed, and none for one who is incomplete."""
-    if not grades:
-        return [""] * len(totals)
-    names, starts = zip(*grades, strict=True)
-    places = np.minimum((rounded_totals(totals, step)[:, None] < starts).sum(axis=1), len(names) - 1)
-    places = np.where(results == Result.FAIL, len(names) - 1, places)
-    places = np.where(results == Result.INCOMPLETE, len(names), places)
-    return list(map((*names, "").__getitem__, places.tolist()))
+def _grades_seen(
+    held: Floats, grades: Texts, results: Ints, missed_a_hurdle: Flags, passing: Interval | None
+) -> tuple[GradeSeen, ...]:
+    """The grades from the best down, leaving out the totals that are exceptions to their order."""
+    graded = ~np.isnan(held) & (grades != "") & (results != Result.INCOMPLETE)
+    counts = Counter(grades[graded].tolist())
+    if len(counts) > MOST_GRADES:
+        return ()
+    rows = {name: graded & (grades == name) for name in counts}
+    middles = {name: float(np.median(held[own])) for name, own in rows.items()}
+
+    def fails(name: str) -> bool:
+        if stated := [result for result in results[rows[name]].tolist() if result]:
+            return 2 * stated.count(Result.FAIL) > len(stated)
+        return passing is not None and middles[name] <= passing.above
+
+    order = sorted(counts, key=lambda name: (not fails(name), middles[name], name))
+    totals = [held[rows[name] & ~missed_a_hurdle] for name in order]
+    totals = [own if len(own) else held[rows[name]] for name, own in zip(order, totals, strict=True)]
+    lowest = [float(own.min()) for own in totals]
+    highest = [float(own.max()) for own in totals]
+    for place in range(1, len(order)):
+        line = dividing_interval(totals[place - 1], totals[place])
+        lowest[place] = line.at_most
+        highest[place - 1] = line.above
+    seen = [GradeSeen(*grade, fails(grade[0])) for grade in zip(order, lowest, highest, strict=True)]
+    return tuple(reversed(seen))
+
+
+def _offer(
+    passing: Interval | None, seen: Sequence[GradeSeen]
+) -> tuple[float | None, tuple[tuple[str, float], ...]]:
+    """The pass mark and the grades' starts: a customary scale, or else equal steps, or else round numbers."""
+    if passing is None:
+        return None, ()
+    good = [grade for grade in seen if not grade.fails]
+    poor = [grade for grade in seen if grade.fails]
+    starts = _customary(passing, good) or _equal_steps(passing, good)
+    if starts is None:
+        usual = (mark for mark in USUAL_PASS_MARKS if passing.holds(mark))
+        pass_mark = float(next(usual, passing.roundest))
+        starts = {
+            upper.name: Interval(lower.highest, upper.lowest).roundest for upper, lower in pairwise(good)
+        }
+        starts |= {grade.name: pass_mark for grade in good[-1:]}
+    else:
+        pass_mark = min(starts.values())
+    if not good:
+        return (pass_mark if passing.at_most < math.inf else None), ()
+    starts |= {upper.name: Interval(lower.highest, upper.lowest).roundest for upper, lower in pairwise(poor)}
+    starts[poor[-1].name if poor else "F" if "F" not in starts else "Fail"] = 0
+    ladder: list[tuple[str, float]] = []
+    for name, start in reversed(starts.items()):
+        if not ladder or start > ladder[-1][1]:
+            ladder.append((name, float(start)))
+    return pass_mark, tuple(reversed(ladder))
+
+
+def _customary(passing: Interval, good: Sequence[GradeSeen]) -> dict[str, float] | None:
+    for scale in _CUSTOMARY_SCALES if len(good) > 1 else ():
+        ends = dict(zip(map(name_key, scale), pairwise([math.inf, *scale.values()]), strict=True))
+        spans = [(ends.get(name_key(grade.name), (0, 0)), grade) for grade in good]
+        if passing.holds(min(scale.values())) and all(
+            start <= grade.lowest and grade.highest < end for (end, start), grade in spans
+        ):
+            spelling = {name_key(grade.name): grade.name for grade in good}
+            return {spelling.get(name_key(name), name): float(start) for name, start in scale.items()}
+    return None
+
+
+def _equal_steps(passing: Interval, good: Sequence[GradeSeen]) -> dict[str, float] | None:
+    intervals = [
+        passing,
+        *(Interval(lower.highest, upper.lowest) for lower, upper in pairwise(reversed(good))),
+    ]
+    for step in (10, 5, 15) if len(good) > 2 else ():
+        for first in (*range(0, 100, 10), *range(5, 100, 10)):
+            if all(interval.holds(first + step * place) for place, interval in enumerate(intervals)):
+                return {grade.name: float(first + step * (len(good) - 1 - n)) for n, grade in enumerate(good)}
+    return None

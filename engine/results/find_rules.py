@@ -1,202 +1,260 @@
-"""Finding a course's whole rules from what its files record, and who differs from any rules."""
+"""Finding what a course's files show of its rules: weights, hurdles, boundaries and resits."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.model.binning import comparable
 from engine.model.cohort import Cohort
-from engine.model.identity import name_key
-from engine.model.records import Record, RecordKind
-from engine.model.rules import Resit, Rules
-from engine.model.student import CohortRows, Roster, row_id
-from engine.numeric.arrays import Flags
-from engine.results.attempts import Result, absences_for_results, attempt
-from engine.results.boundaries import find_boundaries, roundest_between
-from engine.results.find_weighting import LEAST_AGREEMENT, agree_with, find_weighting, precision_of
-from engine.results.mark_sheet import MarkSheet, as_recorded, by_the_rules
+from engine.model.identity import name_key, name_keys
+from engine.model.records import RecordKind
+from engine.model.rules import Group, Resit, Rules
+from engine.numeric.arrays import Flags, Floats
+from engine.results.attempts import Attempt, Result, apply_rules, attempt
+from engine.results.boundaries import Boundaries, Interval, dividing_interval, find_boundaries
+from engine.results.find_weighting import Weighting
+from engine.results.recorded import Recorded
 
 _COMPONENTS_TRIED = 6
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement:
-    """How rules compare with the file, student by student.
+class RecordedYear:
+    """A cohort with the marks that its totals were made from, and the weighting that gives them."""
 
-    `compared` are those for whom the file records anything. `stale` are those who differ only because
-    their total is from before their resit.
+    cohort: Cohort
+    weighting: Weighting | None
+
+    @cached_property
+    def recorded(self) -> Recorded:
+        return Recorded.of(self.cohort)
+
+    @cached_property
+    def first(self) -> Attempt | None:
+        return self.weighting and attempt(self.cohort, self.weighting.rules, None)
+
+    @cached_property
+    def is_first_attempt(self) -> Flags:
+        """Whose total is that of their marks before any resit."""
+        return self.recorded.same_total(self.first.totals if self.first else np.array(np.nan))
+
+    @property
+    def totals(self) -> Floats:
+        """Unrounded where the weighting gives them, since that shows better where a grade starts."""
+        return (
+            np.where(self.is_first_attempt, self.first.totals, self.recorded.totals)
+            if self.first
+            else self.recorded.totals
+        )
+
+    @cached_property
+    def resat(self) -> Flags:
+        marks = [record.numbers for record in self.cohort.records_of(RecordKind.RESIT)]
+        return np.asarray((~np.isnan(marks)).any(axis=0)) if marks else np.zeros(len(self.totals), dtype=bool)
+
+    def marks_in(self, group: Group) -> Floats:
+        """NaN throughout if this year has no such group."""
+        groups = [_key(own) for own in self.weighting.rules.group] if self.weighting else []
+        if self.first is None or _key(group) not in groups:
+            return np.full(len(self.totals), np.nan)
+        return comparable(self.first.group_marks[:, groups.index(_key(group))])
+
+
+class Hurdle(NamedTuple):
+    """A mark that the group at `position` seems to have to reach, and how many `students` show it."""
+
+    position: int
+    mark: Interval
+    students: int
+
+
+@dataclass(frozen=True)
+class FoundRules:
+    """The `offered` rules, with round or customary values, and how closely the files show them.
+
+    The `unseen` components had no marks, and a resit whose `cap_is_unseen` is in no total yet.
     """
 
-    sheet: MarkSheet
-    recorded: MarkSheet
-    compared: Flags
-    same_total: Flags
-    same_outcome: Flags
-    stale: Flags
+    offered: Rules
+    hurdles: tuple[Hurdle, ...] = ()
+    unseen: tuple[str, ...] = ()
+    cap_is_unseen: bool = False
 
-    @property
-    def differing(self) -> CohortRows:
-        return CohortRows(np.flatnonzero(self.compared & ~(self.same_total & self.same_outcome)))
-
-    @property
-    def rules_as_applied(self) -> Rules:
-        """The rules that give the file's totals as they stand: without resits that are not in them yet."""
-        assert self.sheet.working
-        return replace(self.sheet.working.rules, resit=()) if self.stale.any() else self.sheet.working.rules
-
-    @property
-    def recorded_with_reasons(self) -> MarkSheet:
-        """The file's own results, and the working that says why."""
-        return replace(self.recorded, found_working=self.sheet.working)
-
-    @property
-    def explained(self) -> float:
-        """The share of the file's totals that the rules give, before or after a resit."""
-        return float(((self.same_total | self.stale) & self.compared).sum() / max(self.compared.sum(), 1))
+    def at_the_extreme(self, *, strict: bool) -> Rules:
+        """The rules with every hurdle and cap as high, or as low, as the files allow."""
+        if not (self.hurdles or self.cap_is_unseen):
+            return self.offered
+        groups = list(self.offered.group)
+        for position, mark, students in self.hurdles:
+            lenient = mark.lowest if students > 1 else None  # One student may have failed for another reason.
+            groups[position] = replace(groups[position], must_reach=mark.highest if strict else lenient)
+        resits = self.offered.resit
+        if self.cap_is_unseen and not strict:
+            resits = tuple(replace(resit, cap_total=None) for resit in resits)
+        return replace(self.offered, group=tuple(groups), resit=resits)
 
 
-def compare_with_file(sheet: MarkSheet) -> Agreement | None:
-    """None unless the sheet was made by rules, and the file has totals."""
-    if not (sheet.working and sheet.cohort.recorded(RecordKind.TOTAL)):
+def find_passing(year: RecordedYear, finished: Sequence[RecordedYear]) -> tuple[Boundaries, list[Hurdle]]:
+    """What the course's `finished` years show together; or the nearest alone, if they disagree.
+
+    They are given with the nearest to `year` first.
+    """
+    stating = [other for other in finished if other.recorded.is_stated.any() or any(other.recorded.grades)]
+    precision = _rounding_of(year)
+    if not stating:
+        return Boundaries(step=precision), []
+    together = _shown_by(stating, year, precision)
+    if len(stating) == 1:
+        return together
+    alone = _shown_by(stating[:1], year, precision)
+    return together if _agree(together[0], alone[0]) else alone
+
+
+def _agree(pooled: Boundaries, own: Boundaries) -> bool:
+    """Whether what is offered for all the years would do for the one, give or take a rounding."""
+    mark = pooled.offered_pass_mark
+    if own.passing and mark is not None and not own.passing.above - 0.5 < mark <= own.passing.at_most + 0.5:
+        return False
+    spans = {
+        name: (start, end) for (_, end), (name, start) in pairwise([("", np.inf), *pooled.offered_grades])
+    }
+    for grade in own.seen:
+        start, end = spans.get(grade.name, (np.inf, np.inf))
+        if start > grade.lowest + 0.5 or (end <= grade.highest - 0.5 and not grade.fails):
+            return False
+    return True
+
+
+def _rounding_of(year: RecordedYear) -> float | None:
+    """Where a file rounds its totals, it is the rounded one that passes: 39.96, shown as 40.0, does."""
+    if year.first is None:
         return None
-    file = as_recorded(sheet.cohort, sheet.pass_mark)
-    same_total = agree_with(file.totals, sheet.totals)
-    same_grade = np.ones(len(sheet.grades), dtype=bool)
-    if any(sheet.grades):
-        same_grade[:] = [
-            not (ours and theirs) or name_key(ours) == name_key(theirs)
-            for ours, theirs in zip(sheet.grades, file.grades, strict=True)
+    is_rounded = year.is_first_attempt & (
+        np.abs(year.recorded.totals - year.first.totals) > year.recorded.precision / 20
+    )
+    return year.recorded.precision if is_rounded.any() else None
+
+
+def _shown_by(
+    years: Sequence[RecordedYear], subject: RecordedYear, precision: float | None
+) -> tuple[Boundaries, list[Hurdle]]:
+    totals = np.concatenate([year.totals for year in years])
+    results = np.concatenate([year.recorded.results for year in years])
+    is_first = np.concatenate([year.is_first_attempt for year in years])
+    resat = np.concatenate([year.resat for year in years])
+    first_totals = np.concatenate([year.first.totals if year.first else year.totals for year in years])
+    passed = is_first & ~resat & (results == Result.PASS)
+    failed = np.where(is_first, results == Result.FAIL, resat)
+    # A hurdle shows in those who failed, or had to resit, with a total on which someone else passed.
+    lowest_pass = np.fmin.reduce(totals[results == Result.PASS], initial=np.inf)
+    stopped = failed & (first_totals >= lowest_pass)
+    groups = subject.weighting.rules.group if subject.weighting and stopped.any() and passed.any() else ()
+    marks = [np.concatenate([year.marks_in(group) for year in years]) for group in groups]
+    hurdles: list[Hurdle] = []
+    missed = np.zeros(len(totals), dtype=bool)
+    while marks and stopped.any():
+        options = [_hurdle(own, stopped, passed) for own in marks]
+        position = max(range(len(options)), key=lambda place: options[place][1])
+        mark, students = options[position]
+        if students <= 0 or position in [hurdle.position for hurdle in hurdles]:
+            break
+        hurdles.append(Hurdle(position, mark, students))
+        stopped &= ~(marks[position] <= mark.above)
+        missed |= (results == Result.FAIL) & (marks[position] < mark.at_most)
+    grades = np.array([grade for year in years for grade in year.recorded.grades], dtype=object)
+    return find_boundaries(totals, grades, results, missed_a_hurdle=missed, precision=precision), hurdles
+
+
+def _hurdle(marks: Floats, stopped: Flags, passed: Flags) -> tuple[Interval, int]:
+    """Where a hurdle on these marks would lie, and how many more results it explains than it contradicts."""
+    under = marks[stopped & ~np.isnan(marks)]
+    over = marks[passed & ~np.isnan(marks)]
+    if not (len(under) and len(over)):
+        return Interval(), 0
+    mark = dividing_interval(under, over)
+    return mark, int((under <= mark.above).sum() - 2 * (over < mark.at_most).sum())
+
+
+def whole_rules(
+    year: RecordedYear, finished: Sequence[RecordedYear], boundaries: Boundaries, hurdles: Sequence[Hurdle]
+) -> FoundRules:
+    """The year's weighting, with all that the course's `finished` years show of passing and of resits."""
+    assert year.weighting
+    rules = year.weighting.rules
+    groups = list(rules.group)
+    for hurdle in hurdles:
+        groups[hurdle.position] = replace(groups[hurdle.position], must_reach=hurdle.mark.roundest)
+    pass_mark = boundaries.offered_pass_mark
+    failing = tuple(name for name, start in boundaries.offered_grades if start < (pass_mark or 0))
+    rules = replace(
+        rules,
+        group=tuple(groups),
+        pass_mark=pass_mark,
+        round_to=boundaries.step,
+        grades=boundaries.offered_grades,
+        failing=failing if len(failing) > 1 else (),
+    )
+    cap_is_unseen = False
+    for record in year.cohort.records_of(RecordKind.RESIT) if pass_mark is not None else ():
+        counted = set(name_keys(rules.counted))
+        showing = [
+            other
+            for other in finished
+            if other.weighting
+            and set(name_keys(other.weighting.rules.counted)) == counted
+            and (other.resat & ~other.is_first_attempt & ~np.isnan(other.recorded.totals)).any()
         ]
-    same_outcome = same_grade & (~file.is_stated | (file.results == sheet.results))
-    stale = sheet.working.by_resit & ~(same_total & same_outcome)
-    if stale.any():
-        stale &= agree_with(file.totals, sheet.working.first.totals)
-    return Agreement(sheet, file, ~np.isnan(file.totals) | file.is_stated, same_total, same_outcome, stale)
+        if showing or not record.is_empty:
+            rules = _with_resit(rules, record.name, showing)
+            cap_is_unseen |= not showing
+    return FoundRules(rules, tuple(hurdles), year.weighting.unseen, cap_is_unseen)
 
 
-def find_rules(
-    cohort: Cohort, usual_pass_mark: float, other_years: Iterable[Cohort] = ()
-) -> Agreement | None:
-    """The rules that give the cohort's totals and grades, beside them; None if none gives 80% of the totals.
-
-    Other years with the same components show what one alone may not: a hurdle that nobody missed, or a cap.
-    """
-    alike = [each for each in other_years if each.id != cohort.id and _is_alike(each, cohort)]
-    evidence = (
-        [_pooled([cohort, *alike]), cohort] if alike and cohort.recorded(RecordKind.TOTAL) else [cohort]
-    )
-    candidates = filter(None, (_whole_rules(each, usual_pass_mark) for each in evidence))
-    agreements = filter(
-        None, (compare_with_file(by_the_rules(cohort, rules, usual_pass_mark)) for rules in candidates)
-    )
-    offered = [each for each in agreements if each.explained >= LEAST_AGREEMENT]
-    return min(offered, key=lambda each: int((~each.stale[each.differing]).sum()), default=None)
-
-
-def _is_alike(first: Cohort, second: Cohort) -> bool:
-    def shape(cohort: Cohort) -> object:
-        return [(name_key(each.name), each.maximum, each.weight) for each in cohort.components]
-
-    return shape(first) == shape(second) and first.recorded(RecordKind.TOTAL) is not None
-
-
-def _pooled(cohorts: Sequence[Cohort]) -> Cohort:
-    """All their students as one cohort, with the first one's records."""
-
-    def values(wanted: Record) -> Iterator[float | str | None]:
-        for cohort in cohorts:
-            own = next((each for each in cohort.records if each.key == wanted.key), None)
-            yield from own.values if own else [None] * len(cohort.students)
-
-    scores = np.vstack([each.scores for each in cohorts])
-    return replace(
-        cohorts[0],
-        students=Roster(tuple(map(row_id, range(len(scores))))),
-        scores=scores,
-        absences=np.vstack([absences_for_results(each) for each in cohorts]),
-        records=tuple(replace(each, values=tuple(values(each))) for each in cohorts[0].records),
-    )
-
-
-def _whole_rules(cohort: Cohort, usual_pass_mark: float) -> Rules | None:
-    if not (rules := find_weighting(cohort)):
-        return None
-    if not cohort.records_of(RecordKind.GRADE, RecordKind.RESULT, RecordKind.RESIT):
-        return _rounding_as_the_file_does(cohort, rules)  # Totals alone say nothing else of passing.
-    file, first = as_recorded(cohort, usual_pass_mark), attempt(cohort, rules, 0)
-    # The rules' own totals are unrounded, and so show better than the file's where a grade starts.
-    exact = np.where(agree_with(file.totals, first.totals), first.totals, file.totals)
-    found = find_boundaries(
-        exact, file.grades, np.where(file.is_stated, file.results, Result.UNKNOWN), usual_pass_mark
-    )
-    if file.is_stated.any():
-        rules = replace(rules, pass_mark=found.pass_mark)
-    rules = _with_hurdle(
-        cohort, replace(rules, grades=found.grades, round_to=found.round_to), file, found.pass_mark
-    )
-    for record in cohort.records_of(RecordKind.RESIT):
-        if not record.is_empty:
-            rules = _with_resit(cohort, rules, record, file, found.pass_mark)
-    return rules
-
-
-def _rounding_as_the_file_does(cohort: Cohort, rules: Rules) -> Rules:
-    """Where the file rounds its totals, it is the rounded one that passes: 39.96, shown as 40.0, does."""
-    recorded = cohort.records_of(RecordKind.TOTAL)[0].numbers
-    step, gaps = precision_of(recorded), np.abs(recorded - attempt(cohort, rules, 0).totals)
-    return replace(rules, round_to=step) if ((gaps > 1e-6) & (gaps <= step / 2 + 1e-6)).any() else rules
-
-
-def _with_hurdle(cohort: Cohort, rules: Rules, file: MarkSheet, pass_mark: float) -> Rules:
-    """Add the hurdles that explain students who failed, or had to resit, with a total that passes."""
-    first, resat = attempt(cohort, rules, pass_mark), np.zeros(len(cohort.students), dtype=bool)
-    for record in cohort.records_of(RecordKind.RESIT):
-        resat |= ~np.isnan(record.numbers)
-    unchanged = agree_with(file.totals, first.totals)
-    stopped = (first.results == Result.PASS) & np.where(
-        unchanged, file.is_stated & (file.results == Result.FAIL), resat
-    )
-    passed = unchanged & ~resat & (file.results == Result.PASS)
-    marks, groups = comparable(first.group_marks), list(rules.group)
-    lowest_passing = np.fmin.reduce(marks[passed], axis=0, initial=100)
-    # One student under everyone who passed might be anyone's exception, so it takes two.
-    while (explained := stopped[:, None] & (marks < lowest_passing)).sum(axis=0).max() >= 2:
-        best = int(explained.sum(axis=0).argmax())
-        hurdle = roundest_between(float(marks[explained[:, best], best].max()), float(lowest_passing[best]))
-        groups[best] = replace(groups[best], must_reach=hurdle)
-        stopped &= ~explained[:, best]
-    return replace(rules, group=tuple(groups))
-
-
-def _with_resit(cohort: Cohort, rules: Rules, record: Record, file: MarkSheet, pass_mark: float) -> Rules:
-    """Add the resit rule that gives the most totals. Where none is shown yet, it replaces the likeliest."""
+def _with_resit(rules: Rules, column: str, showing: Sequence[RecordedYear]) -> Rules:
+    """Add the resit rule that gives the most totals. Where none shows it yet, it replaces the likeliest."""
     likelihood = {
         name: (
-            name_key(name) in name_key(record.name),
+            name_key(name) in name_key(column),
             group.must_reach is not None,
             group.weight / len(group.components),
         )
         for group in rules.group
         for name in group.components
     }
-    sat = ~np.isnan(record.numbers)
-    usual_totals = [
-        total for total, _ in Counter(file.totals[sat].tolist()).most_common(1) if pass_mark < total <= 100
-    ]
-    caps = [(None, None), (pass_mark, None), (None, pass_mark), *((total, None) for total in usual_totals)]
     likeliest = sorted(likelihood, key=likelihood.__getitem__, reverse=True)[:_COMPONENTS_TRIED]
-    options = [
-        replace(rules, resit=(*rules.resit, Resit(record.name, name, *cap)))
-        for name in likeliest
-        for cap in caps
-    ]
+    pass_mark = rules.pass_mark or 0
+    if not showing:  # A cap overstates nobody's grade.
+        return replace(rules, resit=(*rules.resit, Resit(column, likeliest[0], cap_total=pass_mark)))
+    totals = Counter(total for year in showing for total in year.recorded.totals[year.resat].tolist())
+    usual = [total for total, count in totals.most_common(1) if pass_mark < total <= 100 and count > 1]
+    moved = sum(int((year.resat & ~year.is_first_attempt).sum()) for year in showing)
+    best = rules
+    most = -1
+    for name in likeliest:
+        for resit in (
+            Resit(column, name),
+            *(Resit(column, name, cap_total=cap) for cap in (pass_mark, *usual)),
+            Resit(column, name, cap_score=pass_mark),
+            Resit(column, name, averaged=True),
+            Resit(column, name, open_to_all=True),
+        ):
+            option = replace(rules, resit=(*rules.resit, resit))
+            given = 0
+            for year in showing:
+                same = year.recorded.same_total(apply_rules(year.cohort, option, pass_mark).totals)
+                given += int((same & year.resat & ~year.is_first_attempt).sum())
+            if given == moved:
+                return option
+            if given > most:
+                best = option
+                most = given
+    return best
 
-    def totals_given(option: Rules) -> int:
-        sheet = by_the_rules(cohort, option, pass_mark)
-        return int((agree_with(file.totals, sheet.totals) & moved).sum())
 
-    moved = sat & ~agree_with(file.totals, attempt(cohort, rules, pass_mark).totals)
-    # With nothing to go on, a resit is taken to be capped, which overstates nobody's grade.
-    return max(options, key=totals_given) if moved.any() else options[1]
+def _key(group: Group) -> frozenset[str]:
+    return frozenset(name_keys(group.components))

@@ -4,204 +4,261 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from weakref import WeakKeyDictionary
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.model.cohort import Cohort
+from engine.model.cohort import Absence, Cohort
+from engine.model.component import match_components
 from engine.model.identity import name_key
 from engine.model.records import RecordKind
 from engine.model.rules import Absent, Group, Rules
-from engine.numeric.arrays import Flags, Floats, Ints
+from engine.numeric.arrays import Flags, Floats, Ints, or_zero
 from engine.numeric.sampling import at_most
 from engine.results.attempts import Result, attempt
 from engine.results.group_marks import mark_group, weights_within
-from engine.results.mark_sheet import rules_from_weights
+from engine.results.recorded import Recorded, awaiting_marks
+from engine.results.round_weights import SPARE_STUDENTS, Fit, fit_weights, round_weights
+from engine.results.weights import rules_from_weights
 
 LEAST_AGREEMENT = 0.8
-_SPARE_STUDENTS = 3  # With no more students than weights, any totals could be fitted.
-_MOST_DROPS, _ROWS_FITTED, _KEPT_IN_A_FIT = 6, 400, 0.75
-_WEIGHT_STEPS = (5, 1, 0.5, 0.1, 0.01)
-# A total that was out of 20 has coarser steps as a percentage.
-_TOTAL_STEPS = np.array([step * 10.0**-places for places in range(5) for step in (5, 2.5, 2, 1)][3:])
-_FIRST_LOOK = 16  # So many totals rule out most steps.
-# A cohort never changes, and its achieved weights, findings and papers all start from this search.
-_FOUND = WeakKeyDictionary[Cohort, Rules | None]()
-
-_Grouping = list[tuple[str, list[int]]]
+_MOST_SCORES_TRIED = 24
+_ROWS_FITTED = 400
+_TO_COME = "Work to come"
 
 
-def agree_with(recorded: Floats, totals: Floats) -> Flags:
-    """Whether each total is the recorded one, to the precision of the file, or both are blank."""
-    step = precision_of(recorded)
-    return np.asarray(
-        (np.abs(recorded - totals) <= step / 2 + 1e-6) | (np.isnan(recorded) & np.isnan(totals))
-    )
+class NoRules(Enum):
+    """Why no rules were found."""
+
+    NO_TOTALS = auto()
+    TOO_FEW = auto()
+    NO_FIT = auto()
 
 
-def precision_of(recorded: Floats) -> float:
-    """The coarsest step of which every total is a multiple."""
-    return _precision(recorded[~np.isnan(recorded)].tobytes())
+class Weighting(NamedTuple):
+    """Rules that say how the totals are added up, and nothing of passing.
+
+    The `unseen` components had no marks yet, so the totals do not show what each of them is worth.
+    """
+
+    rules: Rules
+    unseen: tuple[str, ...] = ()
 
 
-@lru_cache(maxsize=2)  # Every rule that is tried is held against the same totals.
-def _precision(recorded: bytes) -> float:
-    totals = np.frombuffer(recorded)
+class _Part(NamedTuple):
+    """A group whose weight is still to be found."""
 
-    def fits(some: Floats, steps: Floats | float) -> Flags:
-        return np.asarray((np.abs(some - np.round(some / steps) * steps) <= 1e-6).all(axis=0))
-
-    likely = _TOTAL_STEPS[fits(totals[:_FIRST_LOOK, None], _TOTAL_STEPS)].tolist()
-    return next((each for each in likely if fits(totals, each)), 0.01)
+    name: str
+    columns: tuple[int, ...]
+    drops: int = 0
+    never_drop: int | None = None
 
 
-def find_weighting(cohort: Cohort) -> Rules | None:
+def find_weighting(cohort: Cohort, suggested: Iterable[Rules] = ()) -> Weighting | NoRules:
     """The simplest rules that give the most of the totals, if that is at least 80%.
 
-    Students with a resit mark are passed over, and nothing is said of passing: see `find_rules`.
+    `suggested` are other years' rules. Students with a resit mark are passed over.
     """
-    if cohort not in _FOUND:
-        _FOUND[cohort] = _search(cohort)
-    return _FOUND[cohort]
-
-
-def _search(cohort: Cohort) -> Rules | None:
-    if not (total := cohort.recorded(RecordKind.TOTAL)) or cohort.unmarked.all():
-        return None
-    recorded, usable = total.numbers, ~np.isnan(total.numbers)
+    recorded = Recorded.of(cohort)
+    usable = ~np.isnan(recorded.totals)
+    if not usable.any() or cohort.unmarked.all():
+        return NoRules.NO_TOTALS
     for resit in cohort.records_of(RecordKind.RESIT):
         usable &= np.isnan(resit.numbers)
-    if usable.sum() < _SPARE_STUDENTS or np.ptp(recorded[usable]) == 0:
-        return None
-    best, most = None, LEAST_AGREEMENT * usable.sum() - 1e-9
-    for weighting in _candidates(cohort, np.where(usable, recorded, np.nan)):
-        for absent in (Absent.INCOMPLETE, Absent.ZERO):
-            rules = weighting if absent is weighting.absent else replace(weighting, absent=absent)
-            first = attempt(cohort, rules, 0)
-            agreeing = (
-                agree_with(recorded, first.totals) & usable & (first.results != Result.INCOMPLETE)
-            ).sum()
-            if agreeing > most:
-                best, most = rules, agreeing
-            if not cohort.unexcused.any():
-                break
-        if most == usable.sum():
+    if usable.sum() < SPARE_STUDENTS or np.ptp(recorded.totals[usable]) == 0:
+        return NoRules.TOO_FEW
+    marked = awaiting_marks(cohort, cohort.unmarked)
+    best = None
+    most = (LEAST_AGREEMENT * usable.sum() - 1e-9, 0)
+    for candidate in _candidates(cohort, recorded, usable, suggested):
+        for absent in Absent if marked.unexcused.any() else [candidate.absent]:
+            rules = candidate if absent is candidate.absent else replace(candidate, absent=absent)
+            first = attempt(marked, rules, None)
+            given = recorded.explained_by(marked, rules, first) & usable
+            # Missing work is a zero only if some student's total shows that it is.
+            complete = given & (first.results != Result.INCOMPLETE)
+            if (given.sum(), 2 * complete.sum() - (absent is Absent.ZERO)) > most:
+                best = rules
+                most = (given.sum(), 2 * complete.sum() - (absent is Absent.ZERO))
+        if most[0] == usable.sum():
             break
-    return best
+    if best is None:
+        return NoRules.TOO_FEW if usable.sum() < len(cohort.components) + SPARE_STUDENTS else NoRules.NO_FIT
+    placed = [name for group in best.group if group.name != _TO_COME for name in group.components]
+    unmarked = np.array(cohort.component_names, dtype=object)[cohort.unmarked]
+    return Weighting(best, tuple(name for name in unmarked if name_key(name) not in map(name_key, placed)))
 
 
-def _candidates(cohort: Cohort, totals: Floats) -> Iterator[Rules]:
+def _candidates(
+    cohort: Cohort, recorded: Recorded, usable: Flags, suggested: Iterable[Rules]
+) -> Iterator[Rules]:
     """Rules worth trying, the simplest first."""
-    given = [each for each in cohort.records_of(RecordKind.BONUS) if np.nan_to_num(each.numbers).any()]
-    bonuses = [[], given] if given else [[]]
+    given = [record for record in cohort.records_of(RecordKind.BONUS) if or_zero(record.numbers).any()]
     if stated := rules_from_weights(cohort):
         yield stated
         if given:
-            yield replace(stated, bonus=tuple(each.name for each in given))
-    marked, tried = np.flatnonzero(~cohort.unmarked).tolist(), []
-    fitter = _Fitter(cohort, at_most(np.flatnonzero(~np.isnan(totals)), _ROWS_FITTED))
-    for grouping in (
-        fitter.grouping_by_subtotals(marked),
-        [("All work", marked)],
-        _grouping_by_names(cohort, marked),
-        [(cohort.components[column].name, [column]) for column in marked],
-    ):
-        if grouping and (shape := sorted(own for _, own in grouping)) not in tried:
+            yield replace(stated, bonus=tuple(record.name for record in given))
+    for rules in suggested:
+        if set(match_components(cohort.components, rules.counted)) == set(range(len(cohort.components))):
+            yield rules
+    fitter = _Fitter(cohort, at_most(np.flatnonzero(usable), _ROWS_FITTED))
+    tried = []
+    for parts in _groupings(cohort, fitter):
+        if parts and (shape := sorted(part.columns for part in parts)) not in tried:
             tried.append(shape)
-            for bonus in reversed(bonuses):
-                target = totals - sum(np.nan_to_num(each.numbers) for each in bonus)
-                for groups in fitter.weighted(grouping, target):
-                    yield Rules(group=groups, bonus=tuple(each.name for each in bonus))
+            for bonuses in [given, []] if given else [[]]:
+                totals = recorded.totals - sum(or_zero(record.numbers) for record in bonuses)
+                for groups in fitter.weighted(parts, totals, recorded.tolerance):
+                    yield Rules(group=groups, bonus=tuple(record.name for record in bonuses))
 
 
-def _grouping_by_names(cohort: Cohort, columns: Iterable[int]) -> _Grouping:
-    """Components whose names differ only in a number go together."""
+def _groupings(cohort: Cohort, fitter: "_Fitter") -> Iterator[list[_Part]]:
+    marked = np.flatnonzero(~cohort.unmarked).tolist()
+    unmarked = np.flatnonzero(cohort.unmarked).tolist()
+    to_come = [_Part(_TO_COME, tuple(unmarked))] if unmarked else []
+    if len(unmarked) == 1:
+        to_come = [_Part(cohort.component_names[unmarked[0]], tuple(unmarked))]
+    if len(by_subtotals := fitter.grouping_by_subtotals(marked)) > 1:
+        yield by_subtotals + to_come
+    if unmarked and not any(cohort.components[column].maximum_is_assumed for column in unmarked):
+        yield [_Part("All work", tuple(range(len(cohort.components))))]
+    yield [_Part("All work", tuple(marked)), *to_come]
+    if unmarked:
+        by_names = _grouping_by_names(cohort, range(len(cohort.components)))
+        started = [part for part in by_names if not set(part.columns) <= set(unmarked)]
+        rest = [part for part in by_names if part not in started]
+        yield started + (rest if len(rest) < 2 else [_Part(_TO_COME, sum((p.columns for p in rest), ()))])
+    yield _grouping_by_names(cohort, marked) + to_come
+    yield [_Part(cohort.component_names[column], (column,)) for column in marked] + to_come
+
+
+def name_stem(name: str) -> str:
+    """What names that differ only in a number share."""
+    return name_key(re.sub(r"[\s#_.-]*\d+", "", name)).strip()
+
+
+def _grouping_by_names(cohort: Cohort, columns: Iterable[int]) -> list[_Part]:
     stems = defaultdict(list)
     for column in columns:
-        stems[name_key(re.sub(r"\d+", "", cohort.components[column].name))].append(column)
-    names = {own[0]: cohort.components[own[0]].name for own in stems.values()}
-    return [
-        (
-            names[own[0]] if len(own) == 1 else re.sub(r"[\s#_.-]*\d+", "", names[own[0]]).strip() or "Tasks",
-            own,
-        )
-        for own in stems.values()
-    ]
+        stems[name_stem(cohort.component_names[column])].append(column)
+    parts = []
+    for members in stems.values():
+        name = cohort.component_names[members[0]]
+        if len(members) > 1:
+            name = re.sub(r"[\s#_.-]*\d+", "", name).strip() or "Tasks"
+        parts.append(_Part(name, tuple(members)))
+    return parts
 
 
 class _Fitter:
-    """Least squares on some of the students, robust to the few whose totals are exceptions."""
+    """Fits drops and weights to some of the students. A blank is a zero here."""
 
     def __init__(self, cohort: Cohort, rows: Ints) -> None:
-        self._cohort, self._rows = cohort, rows
-        self._scores, self._absences = cohort.scores[rows], cohort.absences[rows]
-        self._known_marks: dict[tuple[int, ...], Floats] = {}
+        # How a total treats missing work is not known yet, so those who have none are the best guide.
+        lacking = (np.isnan(cohort.scores) & ~cohort.excused)[rows][:, ~cohort.unmarked].any(axis=1)
+        is_enough = (~lacking).sum() >= len(cohort.components) + 2 * SPARE_STUDENTS
+        self._cohort = cohort
+        self._rows = rows[~lacking] if is_enough else rows
+        self._known_marks: dict[_Part, Floats] = {}
 
-    def _marks(self, columns: list[int], drops: int) -> Floats:
-        if (key := (drops, *columns)) not in self._known_marks:
-            weights = weights_within([self._cohort.components[each] for each in columns])
-            group = mark_group(
-                self._scores[:, columns], self._absences[:, columns], weights, drops=drops, absent=Absent.ZERO
-            )
-            self._known_marks[key] = group.marks
-        return self._known_marks[key]
+    def _marks(self, parts: list[_Part]) -> Floats:
+        for part in parts:
+            if part not in self._known_marks:
+                cells = np.ix_(self._rows, np.array(part.columns))
+                absences = self._cohort.absences[cells]
+                self._known_marks[part] = mark_group(
+                    self._cohort.scores[cells],
+                    np.where(absences == Absence.AWAITING_A_MARK, Absence.UNEXCUSED, absences),
+                    weights_within([self._cohort.components[column] for column in part.columns]),
+                    drops=part.drops,
+                    absent=Absent.ZERO,
+                    droppable=np.array([column != part.never_drop for column in part.columns]),
+                ).marks
+        return np.column_stack([self._known_marks[part] for part in parts])
 
-    def grouping_by_subtotals(self, columns: list[int]) -> _Grouping:
+    def grouping_by_subtotals(self, columns: list[int]) -> list[_Part]:
         """Each component with the subtotal that most surely leans on it; the rest by their names."""
-        subtotals = [each for each in self._cohort.records_of(RecordKind.SUBTOTAL) if not each.is_empty]
+        subtotals = [record for record in self._cohort.records_of(RecordKind.SUBTOTAL) if not record.is_empty]
         if not subtotals:
             return []
-        scores = np.nan_to_num(self._scores[:, columns])
-        fits = [_fit(scores, each.numbers[self._rows]) for each in subtotals]
-        leans = np.array([weights for weights, _ in fits])
-        sureness = leans / [[misfit + 0.01] for _, misfit in fits]  # Dropped scores blur a fit.
+        scores = or_zero(self._cohort.scores[self._rows][:, columns])
+        scores = np.column_stack([scores, np.zeros(len(scores))])  # So that its weights need not add up to 1.
+        fits = []
+        for subtotal in subtotals:
+            numbers = subtotal.numbers[self._rows]
+            fits.append(fit_weights(scores[~np.isnan(numbers)], numbers[~np.isnan(numbers)]))
+        leans = np.array([fit.weights[:-1] for fit in fits])
+        sureness = leans / [[fit.misfit + 0.01] for fit in fits]  # Dropped scores blur a fit.
         owners = np.where(leans.max(axis=0) > 0.005, sureness.argmax(axis=0), -1)
-        members = [
-            [column for column, owner in zip(columns, owners, strict=True) if owner == n]
-            for n in range(-1, len(subtotals))
+        members = [tuple(np.array(columns)[owners == owner].tolist()) for owner in range(-1, len(subtotals))]
+        named = [
+            _Part(subtotal.name, own) for subtotal, own in zip(subtotals, members[1:], strict=True) if own
         ]
-        named = [(subtotal.name, own) for subtotal, own in zip(subtotals, members[1:], strict=True) if own]
-        return sorted(named + _grouping_by_names(self._cohort, members[0]), key=lambda group: group[1])
+        return sorted(named + _grouping_by_names(self._cohort, members[0]), key=lambda part: part.columns)
 
-    def weighted(self, grouping: _Grouping, totals: Floats) -> Iterator[tuple[Group, ...]]:
-        """The groups with the drops that fit best, and their weights rounded less and less."""
+    def weighted(
+        self, parts: list[_Part], all_totals: Floats, tolerance: float
+    ) -> Iterator[tuple[Group, ...]]:
+        """The groups with no drops, and then with those that fit best, each under round weights."""
+        usable = ~np.isnan(self._marks(parts)).any(axis=1)
+        totals = all_totals[self._rows][usable]
 
-        def fit(drops: list[int]) -> tuple[Floats, float]:
-            marks = np.column_stack(
-                [self._marks(own, k) for (_, own), k in zip(grouping, drops, strict=True)]
-            )
-            return _fit(marks, totals[self._rows])
+        def fit(parts: list[_Part]) -> Fit:
+            return fit_weights(self._marks(parts)[usable], totals)
 
-        drops = [0] * len(grouping)
-        weights, misfit = fit(drops)
-        for position in 2 * list(range(len(grouping))):
-            for k in range(min(len(grouping[position][1]), _MOST_DROPS + 1)):
-                other = [*drops[:position], k, *drops[position + 1 :]]
-                if other != drops and (found := fit(other))[1] < 0.98 * misfit - 1e-9:
-                    (weights, misfit), drops = found, other
-        if not 0.9 < weights.sum() < 1.1:
-            return
-        percent = np.maximum(100 * weights / weights.sum(), 0)
-        options = [tuple((np.round(percent / step) * step).round(2).tolist()) for step in _WEIGHT_STEPS]
-        whole = [each for each in options if abs(sum(each) - 100) <= 0.011 * len(each)]
-        for option in dict.fromkeys(whole):
-            yield tuple(
-                Group(tuple(self._cohort.components[each].name for each in own), weight, name, k)
-                for (name, own), weight, k in zip(grouping, option, drops, strict=True)
-                if weight
-            )
+        def groups(parts: list[_Part], fitted: Fit) -> Iterator[tuple[Group, ...]]:
+            if fitted.misfit > tolerance:
+                return
+            marks = self._marks(parts)[usable]
+            equal = np.full(len(parts), round(100 / len(parts), 6))
+            is_equal = (np.abs(marks @ equal / 100 - totals) <= tolerance).all()
+            if (
+                weights := equal if is_equal else round_weights(marks, totals, fitted, tolerance)
+            ) is not None:
+                yield tuple(
+                    self._group(*pair) for pair in zip(parts, weights.tolist(), strict=True) if pair[1]
+                )
+
+        best = fit(parts)
+        yield from groups(parts, best)
+        plain = parts
+        for vary in (_other_drops, _other_kept_scores, _other_drops):
+            while options := [(fit(other), other) for other in vary(parts)]:
+                fitted, other = min(options, key=lambda option: option[0].loss)
+                if not fitted.loss < 0.98 * best.loss - 1e-9:
+                    break
+                best = fitted
+                parts = other
+        if parts != plain:
+            yield from groups(parts, best)
+
+    def _group(self, part: _Part, weight: float) -> Group:
+        names = self._cohort.component_names
+        return Group(
+            components=tuple(names[column] for column in part.columns),
+            weight=weight,
+            name=part.name,
+            drop_lowest=part.drops,
+            never_drop=() if part.never_drop is None else (names[part.never_drop],),
+        )
 
 
-def _fit(columns: Floats, target: Floats) -> tuple[Floats, float]:
-    """The weights under which the columns give the target, and the misfit, for the rows that fit best."""
-    usable = ~np.isnan(columns).any(axis=1) & ~np.isnan(target)
-    columns, target, needed = columns[usable], target[usable], columns.shape[1] + _SPARE_STUDENTS
-    if len(target) < needed:
-        return np.zeros(columns.shape[1]), np.inf
-    kept = np.arange(len(target))
-    for _ in range(6):
-        weights = np.linalg.lstsq(columns[kept], target[kept])[0]
-        errors = np.abs(columns @ weights - target)
-        kept = np.argsort(errors)[: max(int(_KEPT_IN_A_FIT * len(target)), needed)]
-    return np.asarray(weights, dtype=np.float64), float(errors[kept].mean())
+def _other_drops(parts: list[_Part]) -> Iterator[list[_Part]]:
+    """The parts with a drop or two more or fewer in one, or with a drop moved from one to another."""
+    places = [place for place, part in enumerate(parts) if len(part.columns) > 1]
+    changes = [{place: change} for place in places for change in (1, 2, -1)]
+    changes += [{giver: -1, taker: 1} for giver in places for taker in places if giver != taker]
+    for change in changes:
+        other = [part._replace(drops=part.drops + change.get(place, 0)) for place, part in enumerate(parts)]
+        if all((part.never_drop is not None) <= part.drops < len(part.columns) for part in other):
+            yield other
+
+
+def _other_kept_scores(parts: list[_Part]) -> Iterator[list[_Part]]:
+    """The parts with one score that is never dropped. A fit without that may be a drop short."""
+    for place, part in enumerate(parts):
+        if part.drops and part.never_drop is None and len(part.columns) <= _MOST_SCORES_TRIED:
+            for drops in range(part.drops, min(part.drops + 2, len(part.columns) - 1)):
+                for column in part.columns:
+                    yield [*parts[:place], part._replace(drops=drops, never_drop=column), *parts[place + 1 :]]

@@ -36,7 +36,15 @@ def weights_within(components: Sequence[Component]) -> Floats:
     return np.array(stated if is_stated else [each.maximum for each in components], dtype=np.float64)
 
 
-def mark_group(scores: Floats, absences: Ints, weights: Floats, *, drops: int, absent: Absent) -> GroupMarks:
+def mark_group(
+    scores: Floats,
+    absences: Ints,
+    weights: Floats,
+    *,
+    drops: int,
+    absent: Absent,
+    droppable: Flags | bool = True,
+) -> GroupMarks:
     """`scores` and `absences` hold the group's components only, on their last axis.
 
     Groups of one size can be marked together, with a shape of (students, groups, components).
@@ -48,8 +56,10 @@ def mark_group(scores: Floats, absences: Ints, weights: Floats, *, drops: int, a
     counts, spare_drops = matters & ~missed & ~awaiting, drops - missed.sum(axis=-1)
     scores, shares = or_zero(scores), counts * weights
     if drops:
-        to_drop = np.clip(spare_drops, 0, np.maximum(counts.sum(axis=-1) - 1, 0))
-        shares = _without_the_worst(scores, shares, to_drop)
+        most = np.minimum(counts.sum(axis=-1) - 1, (counts & droppable).sum(axis=-1))
+        to_drop = np.clip(spare_drops, 0, np.maximum(most, 0))
+        shares = _without_the_worst(scores, shares, to_drop, counts & droppable)
+        awaiting = awaiting | (missed & np.logical_not(droppable))
     excused = ~matters.any(axis=-1)
     incomplete = ~excused & ((spare_drops < 0) | awaiting.any(axis=-1) | ~counts.any(axis=-1))
     return GroupMarks(ratio(shares * scores, shares.sum(axis=-1, keepdims=True)), excused, incomplete)
@@ -61,7 +71,7 @@ def mark_alone(scores: Floats, absences: Ints, absent: Absent) -> tuple[Floats, 
     return (np.where(missed, 0, scores), awaiting) if absent is Absent.ZERO else (scores, awaiting | missed)
 
 
-def _without_the_worst(scores: Floats, weights: Floats, drops: Ints) -> Floats:
+def _without_the_worst(scores: Floats, weights: Floats, drops: Ints, droppable: Flags) -> Floats:
     """The weights, with 0 for the scores whose loss helps each student most.
 
     With unequal weights those need not be the lowest. They are the ones that pull hardest below the mark that
@@ -73,6 +83,6 @@ def _without_the_worst(scores: Floats, weights: Floats, drops: Ints) -> Floats:
         if kept is not weights and (better <= mark + 1e-12).all():
             return kept
         mark = better
-        pull = np.where(weights > 0, weights * (scores - mark[..., None]), np.inf)
+        pull = np.where(droppable, weights * (scores - mark[..., None]), np.inf)
         places = pull.argsort(axis=-1, kind="stable").argsort(axis=-1, kind="stable")
         kept = np.where(places < drops[..., None], 0.0, weights)

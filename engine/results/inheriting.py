@@ -1,13 +1,15 @@
-"""Carrying a course's rules to another of its years."""
+"""Carrying a course's rules to another of its years, or to components that came after them."""
 
+from dataclasses import replace
 from enum import Enum, auto
 
 from engine.model.cohort import Cohort
 from engine.model.component import match_components
+from engine.model.identity import name_key
 from engine.model.rules import Rules
-from engine.results.find_rules import compare_with_file
-from engine.results.find_weighting import LEAST_AGREEMENT
-from engine.results.mark_sheet import by_the_rules
+from engine.results.agreement import compare_with_file
+from engine.results.find_weighting import LEAST_AGREEMENT, name_stem
+from engine.results.recorded import Recorded
 
 
 class Misfit(Enum):
@@ -18,18 +20,56 @@ class Misfit(Enum):
     WEIGHTS = auto()
 
 
-def why_rules_do_not_carry(
-    rules: Rules, made_for: Cohort, cohort: Cohort, usual_pass_mark: float
-) -> Misfit | None:
-    """None if the rules of `made_for` can be put in force for `cohort` without anyone looking at them."""
-    if None in match_components(cohort.components, rules.counted):
-        return Misfit.COMPONENTS
-    if agreement := compare_with_file(by_the_rules(cohort, rules, usual_pass_mark)):
-        return None if agreement.explained >= LEAST_AGREEMENT else Misfit.TOTALS
-    before = match_components(made_for.components, cohort.component_names)
-    if None in before:
-        return Misfit.COMPONENTS
-    pairs = zip(
-        cohort.components, (made_for.components[each] for each in before if each is not None), strict=True
+def why_rules_do_not_carry(rules: Rules, made_for: Cohort, cohort: Cohort) -> Misfit | None:
+    """None if the rules of `made_for` can go to `cohort`, whose file may lack the work still to come."""
+    columns = match_components(cohort.components, rules.counted)
+    new = new_components(rules, made_for, cohort)
+    is_redesigned = (
+        not all(likeliest_group(rules, name) for name in new) or Recorded.of(cohort).is_stated.any()
     )
-    return Misfit.WEIGHTS if any(new.weight not in (None, old.weight) for new, old in pairs) else None
+    if set(columns) == {None} or (None in columns and is_redesigned):
+        return Misfit.COMPONENTS
+    joined = with_components_placed(rules, {name: likeliest_group(rules, name) for name in new})
+    if agreement := compare_with_file(cohort, joined, rules.pass_mark and rules.percent(rules.pass_mark)):
+        return None if agreement.share_of_totals >= LEAST_AGREEMENT else Misfit.TOTALS
+    for component, column in zip(
+        cohort.components, match_components(made_for.components, cohort.component_names), strict=True
+    ):
+        if component.weight is not None and (
+            column is None or component.weight != made_for.components[column].weight
+        ):
+            return Misfit.WEIGHTS
+    return None
+
+
+def new_components(rules: Rules, made_for: Cohort, cohort: Cohort) -> tuple[str, ...]:
+    """The cohort's components that the rules say nothing of, and were not made with in view."""
+    known = [
+        *rules.counted,
+        *rules.extras,
+        *(name for name in made_for.component_names if name not in made_for.unplaced),
+    ]
+    columns = match_components(cohort.components, known)
+    return tuple(
+        component.name
+        for column, component in enumerate(cohort.components)
+        if column not in columns and component.weight != 0
+    )
+
+
+def likeliest_group(rules: Rules, component: str) -> str | None:
+    """The label of the one group that has components named like this one."""
+    alike = [group.label for group in rules.group if name_stem(component) in map(name_stem, group.components)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def with_components_placed(rules: Rules, places: dict[str, str | None]) -> Rules:
+    """The rules with each component in the group of that label; with None, it counts for nothing."""
+    groups = []
+    for group in rules.group:
+        joining = [
+            name for name, label in places.items() if label and name_key(label) == name_key(group.label)
+        ]
+        name = group.name if len(group.components) > 1 or not joining else ""
+        groups.append(replace(group, components=(*group.components, *joining), name=name))
+    return replace(rules, group=tuple(groups))

@@ -1,84 +1,184 @@
-"""Each student's total, grade and result. It needs only the cohort: no choice of categories can change it."""
+"""A cohort's results, as one value. `grading.py` makes it, and everything else only reads it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from enum import StrEnum
-from functools import lru_cache
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum, auto
+from functools import cached_property
 
 import numpy as np
 
-from engine.model.binning import comparable
 from engine.model.cohort import Cohort
-from engine.model.records import RecordKind
-from engine.model.rules import Group, Rules
-from engine.model.student import CohortRow, CohortRows
-from engine.numeric.arrays import Flags, Floats, Ints, known_mean
-from engine.results.attempts import (
-    NO_HURDLE,
-    Attempt,
-    Result,
-    after_resits,
-    attempt,
-    results_from,
-    rounded_totals,
-)
-from engine.results.boundaries import Boundaries, find_boundaries, grades_of
-from engine.results.result_words import result_meant_by
+from engine.model.rules import PERCENT, Group, Rules, Scale
+from engine.model.student import CohortRows
+from engine.numeric.arrays import Flags, Floats, Ints, known_mean, or_zero
+from engine.results.agreement import Agreement, compare_with_file
+from engine.results.attempts import NO_HURDLE, Result, Working, rounded_totals
+from engine.results.boundaries import Interval
+from engine.results.course_context import CourseContext
+from engine.results.find_rules import FoundRules
+from engine.results.progress import Progress
 
-USUAL_MARGIN = 2.0
+NARROW_POINTS = 2.0
 
 
 class Source(StrEnum):
-    """What the results come from: the first of these that there is."""
+    """What a cohort's totals come from."""
 
     RULES = "rules"
     FILE = "file"
+    FOUND = "found"  # Only in progress: the rules that its file's totals follow.
+    LAST_YEAR = "last year"  # Only in progress.
     WEIGHTS = "weights"
     MEAN = "mean"  # Of the components, which says of nobody that they passed or failed.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Working:
-    """How rules gave the results. `standing` is the attempt that counts for each student."""
+class Basis(IntEnum):
+    """What one student's result rests on, or why they have none."""
 
-    rules: Rules
-    first: Attempt
-    standing: Attempt
-    by_resit: Flags
-    sat_a_resit: Flags
+    CALCULATED = auto()
+    STATED = auto()  # By the file's grade or result.
+    FILE_TOTAL = auto()
+    DECIDED = auto()
+    NO_TOTAL = auto()
+    AWAITING = auto()
+    OMITS_MISSING = auto()  # The file's total leaves out work that they did not hand in.
+    CHANGED = auto()  # Their marks have, and no rules are known to give their total.
+    ON_THE_LINE = auto()  # The files do not show a pass mark, hurdle or cap closely enough.
+
+
+@dataclass(frozen=True)
+class PassMark:
+    """The `interval` in which the pass mark lies, and its `value`: that given, or else that to offer."""
+
+    interval: Interval | None = None
+    value: float | None = None
+    is_given: bool = False
+
+    @property
+    def is_known(self) -> bool:
+        """Whether it is given, or the files show it closely enough to say it."""
+        return self.interval is not None and self.interval.at_most - self.interval.above <= NARROW_POINTS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MarkSheet:
-    """A row for every student of the cohort. `totals` are before any rounding, and NaN where there is none.
+    """A row for every student. `cohort` has the marks in force, and `uploaded` the decisions that made them.
 
-    For a file's own grades, the `boundaries` are those that they imply. `is_stated` marks the students
-    whose result the file's own grade or result decided. `found_working` is that of rules which were found
-    from the file: it decides nothing, but shows who missed a hurdle.
+    `totals` are percentages before any rounding, and NaN where there is none. In progress there are none,
+    but a mark `so_far` and the average that each student `needs` in the rest. `working` is that of the best
+    rules known, on the cohort as `worked`, which has a column for any work that its file still lacks.
     """
 
+    uploaded: Cohort
     cohort: Cohort
+    context: CourseContext
     source: Source
-    boundaries: Boundaries
+    progress: Progress
+    passing: PassMark
+    worked: Cohort
+    working: Working | None
     totals: Floats
     grades: list[str]
     results: Ints
-    is_stated: Flags
-    working: Working | None = None
-    found_working: Working | None = None
+    bases: Ints
+    so_far: Floats
+    needs: Floats
 
     @property
-    def pass_mark(self) -> float:
-        return self.boundaries.pass_mark
+    def pass_mark(self) -> float | None:
+        return self.passing.value
+
+    @property
+    def rules(self) -> Rules | None:
+        """Those that the totals follow, whether or not they are in force."""
+        return self.working.rules if self.working else None
+
+    @property
+    def found(self) -> FoundRules | None:
+        return self.context.found if isinstance(self.context.found, FoundRules) else None
+
+    @property
+    def scale(self) -> Scale:
+        return self.rules.scale if self.rules else PERCENT
+
+    @cached_property
+    def step(self) -> float | None:
+        """What totals are rounded to, for pass and grade."""
+        return self.rules.step if self.rules and self.source is Source.RULES else self.context.boundaries.step
+
+    @property
+    def ladder(self) -> list[tuple[str, float]]:
+        """Each grade with the percentage at which it starts, the best first."""
+        if self.rules and self.source is Source.RULES:
+            return self.rules.ladder
+        return list(self.context.boundaries.offered_grades) if any(self.grades) else []
+
+    @property
+    def has_results(self) -> bool:
+        """Whether anyone has passed or failed."""
+        return bool(self.count(Result.PASS) or self.count(Result.FAIL))
+
+    @property
+    def lacks_a_pass_mark(self) -> bool:
+        """Whether giving one would settle somebody's result, or say what they need."""
+        if self.source is Source.MEAN or self.passing.is_given:
+            return False
+        if self.progress.is_under_way:
+            return not self.passing.is_known
+        is_open = (self.results == Result.UNKNOWN) | (
+            (self.bases == Basis.ON_THE_LINE) & self._within_the_interval
+        )
+        return bool(is_open.any())
+
+    @property
+    def _within_the_interval(self) -> Flags:
+        held = rounded_totals(self.totals, self.step)
+        above, at_most = self.passing.interval or Interval()
+        return np.asarray((held > above) & (held < at_most))
+
+    @cached_property
+    def agreement(self) -> Agreement | None:
+        """How the file's totals compare with the rules in force, or else with those found from them."""
+        offered = self.found.offered if self.found else None
+        rules = self.cohort.rules if self.source is Source.RULES else offered
+        return compare_with_file(self.uploaded, rules, self.pass_mark) if rules else None
+
+    @property
+    def undecided(self) -> CohortRows:
+        """The students whose result needs a decision."""
+        return CohortRows(
+            np.flatnonzero(np.isin(self.bases, (Basis.CHANGED, Basis.ON_THE_LINE, Basis.OMITS_MISSING)))
+        )
+
+    @cached_property
+    def on_course_to_fail(self) -> Flags:
+        """In progress, who would not pass at their present level."""
+        if not self.progress.is_under_way or self.pass_mark is None:
+            return np.zeros(len(self.totals), dtype=bool)
+        has_done_nothing = np.isnan(self.so_far) & self.worked.unexcused.any(axis=1)
+        is_under = rounded_totals(self.so_far, self.step) < self.pass_mark
+        return np.asarray(
+            np.where(np.isnan(self.needs), is_under, self.needs > self.so_far + 0.01) | has_done_nothing
+        )
 
     def missed_hurdle(self, row: int) -> tuple[Group, float] | None:
-        """The group in which a student who failed is under the mark that it must reach, and their mark."""
-        if (working := self.working or self.found_working) is None or self.results[row] != Result.FAIL:
+        """The group in which a student is under the mark that it must reach, and their mark."""
+        if self.working is None:
             return None
-        sitting = working.standing if self.working else working.first
+        sitting = self.working.standing if self.bases[row] == Basis.CALCULATED else self.working.first
         if (missed := sitting.hurdle[row]) == NO_HURDLE:
             return None
-        return working.rules.group[missed], float(sitting.group_marks[row, missed])
+        return self.working.rules.group[missed], float(sitting.group_marks[row, missed])
+
+    @cached_property
+    def by_resit(self) -> Flags:
+        """Whose result is that of a resit."""
+        if self.working is None:
+            return np.zeros(len(self.totals), dtype=bool)
+        counted = np.isclose(self.totals, self.working.totals, rtol=0, atol=0.5) & (
+            self.bases != Basis.DECIDED
+        )
+        return np.asarray(self.working.by_resit & (self.results == self.working.standing.results) & counted)
 
     def count(self, result: Result) -> int:
         return int((self.results == result.value).sum())
@@ -91,119 +191,17 @@ class MarkSheet:
     @property
     def grade_counts(self) -> dict[str, int]:
         """The students with each grade, from the lowest grade up."""
-        counts, ladder = (
-            Counter(filter(None, self.grades)),
-            [name for name, _ in reversed(self.boundaries.grades)],
-        )
-        return {name: counts[name] for name in [*sorted(counts.keys() - set(ladder)), *ladder]}
+        counts = Counter(filter(None, self.grades))
+        if not counts:
+            return {}
+        ladder = [name for name, _ in reversed(self.ladder)]
+        order = sorted({*counts, *ladder}, key=lambda name: (self._place_of(name), name))
+        return {name: counts[name] for name in order}
 
-
-@dataclass(frozen=True)
-class Borderline:
-    """A total near the start of a `grade`, or near the pass mark if that is None. It `reached` it or not.
-
-    With a `hurdle`, it is that group's mark which is just under `mark`.
-    """
-
-    row: CohortRow
-    mark: float
-    grade: str | None
-    reached: bool
-    hurdle: str = ""
-
-
-def mark_sheet(cohort: Cohort, usual_pass_mark: float) -> MarkSheet:
-    """`usual_pass_mark` serves where neither the rules nor the file's own grades say otherwise."""
-    if cohort.rules:
-        return by_the_rules(cohort, cohort.rules, usual_pass_mark)
-    if cohort.records_of(RecordKind.TOTAL, RecordKind.GRADE, RecordKind.RESULT):
-        sheet = as_recorded(cohort, usual_pass_mark)
-        if cohort.recorded(RecordKind.TOTAL) or 2 * sheet.is_stated.sum() >= len(cohort.students):
-            return sheet
-    if rules := rules_from_weights(cohort):
-        return replace(by_the_rules(cohort, rules, usual_pass_mark), source=Source.WEIGHTS)
-    nobody = np.zeros(len(cohort.students), dtype=bool)
-    means = known_mean(cohort.scores, axis=1)
-    return MarkSheet(
-        cohort,
-        Source.MEAN,
-        Boundaries(usual_pass_mark, ()),
-        means,
-        [""] * len(means),
-        nobody * Result.UNKNOWN,
-        nobody,
-    )
-
-
-def by_the_rules(cohort: Cohort, rules: Rules, usual_pass_mark: float) -> MarkSheet:
-    boundaries = Boundaries(
-        usual_pass_mark if rules.pass_mark is None else rules.pass_mark, rules.grades, rules.round_to
-    )
-    first = attempt(cohort, rules, boundaries.pass_mark)
-    standing, by_resit, sat = after_resits(cohort, rules, boundaries.pass_mark, first)
-    totals = np.where(standing.results == Result.INCOMPLETE.value, np.nan, standing.totals)
-    grades = grades_of(totals, standing.results, rules.grades, rules.round_to)
-    working = Working(rules, first, standing, by_resit, sat)
-    return MarkSheet(
-        cohort, Source.RULES, boundaries, totals, grades, standing.results, np.zeros_like(sat), working
-    )
-
-
-def as_recorded(cohort: Cohort, usual_pass_mark: float) -> MarkSheet:
-    """The file's own totals, grades and results. A result outranks a grade, and a grade the pass mark."""
-    students, total = len(cohort.students), cohort.recorded(RecordKind.TOTAL)
-    totals = total.numbers if total else np.full(students, np.nan)
-    grades, words = (
-        record.texts if (record := cohort.recorded(kind)) else [""] * students
-        for kind in (RecordKind.GRADE, RecordKind.RESULT)
-    )
-    stated = np.zeros(students, dtype=np.intp)
-    if any(words) or any(grades):
-        stated[:] = [
-            result_meant_by(word) or result_meant_by(grade) for word, grade in zip(words, grades, strict=True)
-        ]
-    boundaries, is_stated = find_boundaries(totals, grades, stated, usual_pass_mark), stated.astype(bool)
-    passed = rounded_totals(totals, boundaries.round_to) >= boundaries.pass_mark
-    results = np.where(is_stated, stated, results_from(passed=passed, incomplete=np.isnan(totals)))
-    return MarkSheet(cohort, Source.FILE, boundaries, totals, grades, results, is_stated)
-
-
-def rules_from_weights(cohort: Cohort) -> Rules | None:
-    """A group for each component, or None if the weights that are stated cannot be the whole course's."""
-    return _rules_from(tuple((each.name, each.weight) for each in cohort.components))
-
-
-@lru_cache(maxsize=256)  # Rules are slow to validate, and a course keeps its weights from year to year.
-def _rules_from(components: tuple[tuple[str, float | None], ...]) -> Rules | None:
-    weights = [weight for _, weight in components]
-    stated = sum(filter(None, weights))
-    if not stated or (None in weights and not 99 <= stated <= 101):
-        return None
-    return Rules(group=tuple(Group((name,), weight, name) for name, weight in components if weight))
-
-
-def equal_weights(cohort: Cohort) -> Rules:
-    weight = round(100 / max(len(cohort.components), 1), 2)
-    return Rules(group=tuple(Group((name,), weight, name) for name in cohort.component_names))
-
-
-def find_borderlines(sheet: MarkSheet, margin: float) -> list[Borderline]:
-    """Totals within `margin` points, on either side, of the pass mark or a grade. The pass mark's first.
-
-    Before them come those whom only a hurdle fails, by no more than the margin.
-    """
-    if sheet.source is Source.MEAN:
-        return []
-    marks: dict[float, str | None] = {sheet.pass_mark: None}
-    marks |= {start: name for name, start in reversed(sheet.boundaries.grades) if start > sheet.pass_mark}
-    held, found = rounded_totals(sheet.totals, sheet.boundaries.round_to), []
-    for row in sheet.students_with(Result.FAIL)[::-1].tolist():
-        if held[row] >= sheet.pass_mark and (missed := sheet.missed_hurdle(row)):
-            group, needed = missed[0], missed[0].must_reach or 0
-            if round(needed - missed[1], 6) <= margin:
-                found.append(Borderline(CohortRow(row), needed, None, False, group.label))
-    for mark, grade in marks.items():
-        rows = np.flatnonzero(comparable(np.abs(sheet.totals - mark)) <= margin)
-        for row in rows[np.argsort(sheet.totals[rows], kind="stable")].tolist():
-            found.append(Borderline(CohortRow(row), mark, grade, bool(held[row] >= mark)))
-    return found
+    def _place_of(self, grade: str) -> float:
+        """Where a grade starts; or, for one that no boundary is known for, its students' middle mark."""
+        if (start := dict(self.ladder).get(grade)) is not None:
+            return start
+        rows = np.array(self.grades, dtype=object) == grade
+        marks = np.where(np.isnan(self.totals), or_zero(known_mean(self.cohort.scores, axis=1)), self.totals)
+        return float(np.median(marks[rows])) - 1000 * bool((self.results[rows] == Result.INCOMPLETE).all())

@@ -7,7 +7,8 @@ import numpy as np
 from engine.model.student import CohortRow
 from engine.numeric.arrays import Ints
 from engine.results.attempts import Result
-from engine.results.mark_sheet import MarkSheet, find_borderlines
+from engine.results.borderlines import find_borderlines
+from engine.results.mark_sheet import MarkSheet
 from engine.results.statistics import rows_by_marker
 
 FROM_EACH = 3

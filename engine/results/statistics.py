@@ -67,18 +67,15 @@ def summarise(sheet: MarkSheet, settings: Settings, rows: CohortRows | None = No
     for column in choose_participants(cohort, settings).columns:
         scores, kinds = (
             counted[:, column],
-            np.bincount(cohort.absences[chosen, column], minlength=len(Absence)),
+            np.bincount(sheet.worked.absences[chosen, column], minlength=len(Absence)),
         )
-        reached = comparable(scores, rounded=settings.round_scores) >= sheet.pass_mark
+        reached = comparable(scores) >= (sheet.pass_mark or 0)
         rate = float(ratio(reached.sum(), kinds[Absence.NONE] + kinds[Absence.UNEXCUSED]))
+        rate = np.nan if sheet.pass_mark is None else rate
         found.append(_describe(cohort.components[column].name, scores, kinds[1:].tolist(), rate, settings))
-    passed = np.nan if sheet.source is Source.MEAN else float((sheet.results[chosen] == Result.PASS).mean())
-    return [
-        *found,
-        _describe(
-            None, sheet.totals[chosen], [int(np.isnan(sheet.totals[chosen]).sum()), 0, 0], passed, settings
-        ),
-    ]
+    passed = float((sheet.results[chosen] == Result.PASS).mean()) if sheet.has_results else np.nan
+    totals = (sheet.so_far if sheet.progress.is_under_way else sheet.totals)[chosen]
+    return [*found, _describe(None, totals, [int(np.isnan(totals).sum()), 0, 0], passed, settings)]
 
 
 def _describe(
@@ -119,31 +116,40 @@ def correlations(scores: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Outcomes:
-    """A mark sheet in counts. `mean` is that of the totals, and `grades` run from the lowest up.
+class Tally:
+    """A mark sheet in counts. `mean` is that of the totals, or of the marks so far.
 
-    `assumed_pass_mark` is the department's, where neither the rules nor the file's grades say who passes.
+    `grades` run from the lowest up. In progress, some may be `on_course_to_fail`, if that can be said.
     """
 
     source: Source
+    is_under_way: bool
     passed: int
     failed: int
     incomplete: int
     students: int
     mean: float | None
     grades: dict[str, int]
-    assumed_pass_mark: float | None
+    on_course_to_fail: int | None
 
     @property
     def pass_rate(self) -> float | None:
         return self.passed / self.students if self.passed or self.failed else None
 
 
-def outcomes_of(sheet: MarkSheet) -> Outcomes:
-    passed, failed, incomplete = map(sheet.count, (Result.PASS, Result.FAIL, Result.INCOMPLETE))
-    mean = None if np.isnan(sheet.totals).all() else float(np.nanmean(sheet.totals))
-    is_stated = sheet.is_stated.any() or (sheet.working and sheet.working.rules.pass_mark is not None)
-    assumed = None if is_stated else sheet.pass_mark
-    return Outcomes(
-        sheet.source, passed, failed, incomplete, len(sheet.totals), mean, sheet.grade_counts, assumed
+def tally_of(sheet: MarkSheet) -> Tally:
+    is_under_way = sheet.progress.is_under_way
+    marks = sheet.so_far if is_under_way else sheet.totals
+    return Tally(
+        source=sheet.source,
+        is_under_way=is_under_way,
+        passed=sheet.count(Result.PASS),
+        failed=sheet.count(Result.FAIL),
+        incomplete=0 if is_under_way else sheet.count(Result.INCOMPLETE),
+        students=len(marks),
+        mean=None if np.isnan(marks).all() else float(np.nanmean(marks)),
+        grades=sheet.grade_counts,
+        on_course_to_fail=int(sheet.on_course_to_fail.sum())
+        if is_under_way and sheet.pass_mark is not None
+        else None,
     )

@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from engine.domination.scores import Scores
-from engine.model.cohort import Absence, Cohort
+from engine.model.cohort import Cohort
 from engine.model.component import match_components
 from engine.model.errors import InputError
 from engine.model.participation import choose_participants
 from engine.model.settings import Settings
 from engine.numeric.arrays import Flags, Floats, known_mean
-from engine.results.attempts import absences_for_results
+from engine.results.mark_sheet import MarkSheet
 
 _LOWEST_STANDING = -0.5
 _MORE_BLANKS_THAN_USUAL = 0.25
@@ -53,7 +53,7 @@ def known_work(cohort: Cohort, names: Sequence[str], usual: KnownWork | None = N
     if None in found:
         raise InputError(f"{cohort.title} has no component {names[found.index(None)]}.")
     columns = [column for column in found if column is not None]
-    missed = absences_for_results(cohort)[:, columns] == Absence.UNEXCUSED
+    missed = (cohort.unexcused & ~cohort.unmarked)[:, columns]
     unusual = missed.mean(axis=0) > (usual.missed.mean(axis=0) + _MORE_BLANKS_THAN_USUAL if usual else 1)
     own = tuple(cohort.component_names[column] for column in columns)
     part_marked = tuple(name for name, flag in zip(own, unusual, strict=True) if flag)
@@ -71,15 +71,10 @@ def shared_components(past: Cohort, now: Cohort) -> list[str]:
     ]
 
 
-def is_finished(now: Cohort, past: Cohort) -> bool:
-    """Whether it has marks in what was the past year's last component."""
-    return _marked(past)[-1:] == shared_components(past, now)[-1:]
-
-
-def known_so_far(past: Cohort, now: Cohort) -> list[str]:
+def known_so_far(past: Cohort, now: MarkSheet) -> list[str]:
     """All that is marked in a year under way; of a finished one, the first third."""
-    shared = shared_components(past, now)
-    return shared[: max(len(shared) // 3, 1)] if is_finished(now, past) else shared
+    shared = shared_components(past, now.cohort)
+    return shared if now.progress.is_under_way else shared[: max(len(shared) // 3, 1)]
 
 
 def _marked(cohort: Cohort) -> list[str]:

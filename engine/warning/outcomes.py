@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.model.binning import comparable
-from engine.model.cohort import Absence, Cohort
+from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.model.identity import name_key
 from engine.numeric.arrays import Flags, Floats, Ints
-from engine.results.attempts import Result, absences_for_results, columns_of
-from engine.results.mark_sheet import Source, mark_sheet
+from engine.results.attempts import Result, columns_of
+from engine.results.mark_sheet import MarkSheet
 from engine.results.result_words import result_meant_by
 
 
@@ -27,25 +27,29 @@ class Outcome:
     made_from: tuple[str, ...] = ()
 
 
-def component_outcome(cohort: Cohort, name: str, usual_pass_mark: float) -> Outcome:
+def component_outcome(sheet: MarkSheet, name: str) -> Outcome:
+    cohort = sheet.cohort
     (column,) = columns_of(cohort, [name])
-    scores, missed = cohort.scores[:, column], absences_for_results(cohort)[:, column] == Absence.UNEXCUSED
-    under = _is_under(scores, mark_sheet(cohort, usual_pass_mark).pass_mark)
-    return Outcome(under | missed, ~np.isnan(scores) | missed, (cohort.component_names[column],))
+    scores = cohort.scores[:, column]
+    missed = sheet.worked.unexcused[:, column] & ~cohort.unmarked[column]
+    return Outcome(
+        _is_under(scores, sheet) | missed, ~np.isnan(scores) | missed, (cohort.component_names[column],)
+    )
 
 
-def result_as_outcome(cohort: Cohort, usual_pass_mark: float) -> Outcome:
+def result_as_outcome(sheet: MarkSheet) -> Outcome:
     """Failing or leaving the course; or, where there are no results, a mean under the pass mark."""
-    sheet = mark_sheet(cohort, usual_pass_mark)
-    marked: Ints = np.flatnonzero(~cohort.unmarked)
-    counted = np.array(columns_of(cohort, sheet.working.rules.counted)) if sheet.working else marked
-    made_from = tuple(cohort.component_names[each] for each in counted)
-    missed = absences_for_results(cohort)[:, counted] == Absence.UNEXCUSED
-    if sheet.source is Source.MEAN:
+    cohort = sheet.cohort
+    if sheet.progress.is_under_way:
+        raise InputError(f"{cohort.title} is in progress, so it does not show who struggled.")
+    counted: Ints = np.flatnonzero(~cohort.unmarked)
+    if sheet.rules:
+        counted = np.intersect1d(counted, columns_of(sheet.worked, sheet.rules.counted))
+    made_from = tuple(cohort.component_names[column] for column in counted)
+    missed = cohort.unexcused[:, counted]
+    if not sheet.has_results:
         left = missed[:, -1:].any(axis=1)
-        return Outcome(
-            _is_under(sheet.totals, sheet.pass_mark) | left, ~np.isnan(sheet.totals) | left, made_from
-        )
+        return Outcome(_is_under(sheet.totals, sheet) | left, ~np.isnan(sheet.totals) | left, made_from)
     is_incomplete = sheet.results == Result.INCOMPLETE
     left = is_incomplete & missed.any(axis=1)
     return Outcome((sheet.results == Result.FAIL) | left, ~is_incomplete | left, made_from)
@@ -62,8 +66,12 @@ def usually_poor(results: Iterable[str]) -> list[str]:
     return [each for each in results if result_meant_by(each) in (Result.FAIL, Result.INCOMPLETE)]
 
 
-def _is_under(scores: Floats, mark: float) -> Flags:
-    return np.asarray(comparable(scores) < mark)
+def _is_under(scores: Floats, sheet: MarkSheet) -> Flags:
+    if sheet.pass_mark is None:
+        raise InputError(
+            f"It takes a pass mark to say who struggled in {sheet.cohort.title}, and it has none."
+        )
+    return np.asarray(comparable(scores) < sheet.pass_mark)
 
 
 def check_no_leak(cohort: Cohort, inputs: Sequence[str], outcome: Outcome) -> None:

@@ -11,7 +11,8 @@ from engine.model.cohort import Cohort
 from engine.model.errors import InputError
 from engine.numeric.arrays import Flags, Floats, ratio
 from engine.numeric.sampling import stratified_folds
-from engine.warning.known_work import KnownWork, is_finished, known_work
+from engine.results.mark_sheet import MarkSheet
+from engine.warning.known_work import KnownWork, known_work
 from engine.warning.outcomes import Outcome, check_no_leak
 
 STUDENTS_TO_LEARN_FROM = 30
@@ -61,23 +62,24 @@ class EarlyWarning:
 
 
 def learn_warning(
-    cohort: Cohort,
+    sheet: MarkSheet,
     inputs: Sequence[str],
-    outcome_of: Callable[[Cohort], Outcome],
-    later_years: Iterable[Cohort] = (),
+    outcome_of: Callable[[MarkSheet], Outcome],
+    later_years: Iterable[MarkSheet] = (),
 ) -> EarlyWarning:
     """It is judged on the first of `later_years` that is finished, and has enough outcomes."""
     if not inputs:
         raise InputError("Choose at least one component that is known so far.")
-    work, outcome = known_work(cohort, inputs), outcome_of(cohort)
+    work = known_work(sheet.cohort, inputs)
+    outcome = outcome_of(sheet)
     features, struggled = _examples(work, outcome)
     model, usual = _fit(features, struggled), float(struggled.mean())
     for later in later_years:
         with suppress(InputError):
             theirs = outcome_of(later)
-            if is_finished(later, cohort) or not theirs.made_from:
-                unseen, truth = _examples(known_work(later, inputs, work), theirs)
-                accuracy = _accuracy(model.predict_proba(unseen)[:, 1], truth, usual, later.year)
+            if not later.progress.is_under_way or not theirs.made_from:
+                unseen, truth = _examples(known_work(later.cohort, inputs, work), theirs)
+                accuracy = _accuracy(model.predict_proba(unseen)[:, 1], truth, usual, later.cohort.year)
                 return EarlyWarning(work, outcome, model, accuracy)
     fold_of, risks = stratified_folds(struggled, FOLDS), np.empty(len(struggled))
     for held_out in (fold_of == fold for fold in range(FOLDS)):

@@ -15,15 +15,15 @@ from engine.model.errors import InputError
 from engine.warning.decision_tree import CRITERIA, explaining_tree
 from engine.warning.outcomes import component_outcome, result_as_outcome, result_outcome
 from engine.warning.risk import learn_warning
-from tests.helpers import NAN, make_cohort, programme_file, shared
+from tests.helpers import NAN, make_cohort, programme_file, shared, sheet_of
 
-FAILS_THE_EXAM = partial(component_outcome, name="C", usual_pass_mark=50)
+FAILS_THE_EXAM = partial(component_outcome, name="C")
 FIRST = np.tile([NAN, 20, 35, 45, 60, 70, 80, 90], 15)
 # Those under 40 in A, or absent from it, fail the exam C. B is noise.
 PAST = make_cohort(
     np.column_stack([FIRST, np.arange(120) % 7 * 10, np.where(FIRST >= 40, 70, 30)]), year="2023"
 )
-WARNING = learn_warning(PAST, ["A", "B"], FAILS_THE_EXAM)
+WARNING = learn_warning(sheet_of(PAST), ["A", "B"], FAILS_THE_EXAM)
 
 
 def test_the_most_urgent_come_first_with_their_reason_marks_and_email():
@@ -64,8 +64,8 @@ def test_students_who_left_are_learned_from():
     cohort = make_cohort(
         [[60, 60], [60, 20], [60, NAN], [60, NAN]], weights=[50, 50], excused=[[0, 0]] * 3 + [[0, 1]]
     )
-    assert result_as_outcome(cohort, 50).struggled.tolist() == [False, True, True, False]
-    of_the_exam = component_outcome(cohort, "B", 50)
+    assert result_as_outcome(sheet_of(cohort)).struggled.tolist() == [False, True, True, False]
+    of_the_exam = component_outcome(sheet_of(cohort), "B")
     assert of_the_exam.struggled[of_the_exam.known].tolist() == [False, True, True]
 
 
@@ -74,7 +74,7 @@ def test_accuracy_is_that_of_a_later_year_where_there_is_one():
         PAST, year="2024", scores=np.column_stack([PAST.scores[:, :2], 100 - PAST.scores[:, 2]])
     )
     under_way = replace(changed, year="2025", scores=np.where([0, 0, 1], NAN, PAST.scores))
-    found = learn_warning(PAST, ["A", "B"], FAILS_THE_EXAM, [under_way, changed])
+    found = learn_warning(sheet_of(PAST), ["A", "B"], FAILS_THE_EXAM, map(sheet_of, [under_way, changed]))
     assert (found.accuracy.tested_on, found.accuracy.auc) == ("2024", 0)
     assert not found.risks_in(under_way).flagged.any()
 
@@ -83,24 +83,28 @@ def test_noise_is_seldom_said_to_beat_a_guess():
     rng = np.random.default_rng(0)
     cohorts = (make_cohort(rng.uniform(0, 100, (80, 3))) for _ in range(60))
     assert (
-        sum(learn_warning(each, ["A", "B"], FAILS_THE_EXAM).accuracy.beats_a_guess for each in cohorts) <= 4
+        sum(
+            learn_warning(sheet_of(each), ["A", "B"], FAILS_THE_EXAM).accuracy.beats_a_guess
+            for each in cohorts
+        )
+        <= 4
     )
 
 
 def test_the_outcome_never_leaks_into_the_inputs():
     for cohort, inputs, outcome_of in [
         (PAST, ["A", "C"], FAILS_THE_EXAM),
-        (PAST, ["A", "B", "C"], partial(result_as_outcome, usual_pass_mark=50)),
+        (PAST, ["A", "B", "C"], result_as_outcome),
         (replace(PAST, scores=PAST.scores[:, [0, 2, 2]]), ["B"], FAILS_THE_EXAM),
     ]:
         with pytest.raises(InputError, match="already hold the outcome"):
-            learn_warning(cohort, inputs, outcome_of)
+            learn_warning(sheet_of(cohort), inputs, outcome_of)
 
 
 def test_a_small_cohort_is_said_to_be_so():
     outcome = result_outcome(["Fail"] * 3 + ["Pass"] * 40 + [""], ["Fail"])
     with pytest.raises(InputError, match="3 struggled and 40 did not"):
-        learn_warning(make_cohort(np.full((44, 1), 50)), ["A"], lambda _: outcome)
+        learn_warning(sheet_of(make_cohort(np.full((44, 1), 50))), ["A"], lambda _: outcome)
 
 
 def test_with_names_hidden_only_a_column_of_results_is_offered():

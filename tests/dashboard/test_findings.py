@@ -13,19 +13,18 @@ from dashboard.department.desk import Desk
 from dashboard.presentation.findings import evidence
 from dashboard.presentation.findings.finding_sentences import finding
 from dashboard.presentation.findings.mistakes import doubt_about
-from dashboard.presentation.findings.notes import topic_of
 from dashboard.presentation.results import transcript_tables
 from data.sample.thesis import sample_cohorts
 from engine.findings.agenda import Finding, findings_in
 from engine.findings.inspection import Inspection
 from engine.findings.outlier import suspect_scores
 from engine.findings.shift import levels_of
+from engine.findings.topics import topic_of
 from engine.model.errors import InputError
 from engine.model.settings import Settings
 from engine.model.student import Roster
-from engine.results.mark_sheet import mark_sheet
 from engine.results.transcripts import transcripts
-from tests.helpers import NAN, PROGRAMME, make_cohort, programme_file, read_path
+from tests.helpers import NAN, PROGRAMME, findings, make_cohort, programme_file, read_path, sheet_of
 
 FILES = sorted((PROGRAMME / "files").iterdir())
 
@@ -40,7 +39,7 @@ def weighted(scores, **details):
 
 
 def told(*cohorts):
-    return [finding(each) for each in findings_in(cohorts, Settings())]
+    return [finding(each) for each in findings(cohorts)]
 
 
 def test_the_programmes_six_problems_head_its_latest_year(mdds):
@@ -118,7 +117,7 @@ def test_a_kind_section_is_told_with_the_figures_of_its_evidence():
         + 10 * (sections == "East")
         + np.tile([1, 1, 1, 1, -1, -1, -1, -1], 15)
     )
-    (item,) = findings_in([weighted(scores, groups=sections.tolist())], Settings())
+    (item,) = findings([weighted(scores, groups=sections.tolist())])
     assert finding(item).startswith(
         "The 30 students of East got 10 points more in B than their other work predicts."
     )
@@ -131,7 +130,7 @@ def test_a_column_that_slipped_part_way_is_moved_back(step, way):
     true = related()
     scores = true.copy()
     scores[60:, 2] = np.roll(true[:, 2], step)[60:]
-    (item,) = findings_in([weighted(scores)], Settings())
+    (item,) = findings([weighted(scores)])
     assert f"It looks pasted one row {way}." in finding(item)
     assert (item.remedy.after.cohort.scores == true).all(axis=1).sum() >= 116
 
@@ -154,7 +153,7 @@ def test_a_file_sorted_by_total_has_not_slipped():
 def test_only_a_likely_slip_of_the_hand_is_out_of_character(marks, meant):
     scores = related()
     scores[7] = marks
-    assert [each.meant for each in suspect_scores(Inspection(weighted(scores), 50))] == meant
+    assert [each.meant for each in suspect_scores(Inspection(sheet_of(weighted(scores))))] == meant
 
 
 def test_dropping_out_is_one_line_however_many_components_and_years():
@@ -169,14 +168,14 @@ def test_dropping_out_is_one_line_however_many_components_and_years():
 
 
 def test_oulad_has_a_list_that_someone_would_read(oulad):
-    assert len(findings_in(oulad.values(), Settings(), "2014J")) <= 15
-    assert len(suspect_scores(Inspection(oulad["CCC 2014J"], 50))) <= 20
+    assert len(findings(oulad.values(), "2014J")) <= 15
+    assert len(suspect_scores(Inspection(sheet_of(oulad["CCC 2014J"])))) <= 20
 
 
 def test_a_note_lasts_goes_into_the_papers_and_goes_with_its_cohort(mdds, desk):
     mdds("import", programme_file("CS103"))
     ref = browsing.own_cohorts(desk)[-1]
-    (item,) = findings_in(browsing.load(desk, [ref]), Settings())
+    (item,) = findings(browsing.load(desk, [ref]))
     with pytest.raises(InputError, match="Say why"):
         noting.write_note(desk, [ref], topic_of(item), about="Set aside:", text=" ")
     for _ in range(2):
@@ -197,7 +196,7 @@ def test_a_note_lasts_goes_into_the_papers_and_goes_with_its_cohort(mdds, desk):
 def test_students_across_courses():
     def sheet(course, ids, totals, year="2024"):
         cohort = make_cohort([[total] for total in totals], weights=[100], course=course, year=year)
-        return mark_sheet(replace(cohort, students=Roster(ids)), 50)
+        return sheet_of(replace(cohort, students=Roster(ids)), 50)
 
     sheets = [sheet("Maths", ("007", "8", "9"), [30, 40, 70]), sheet("Art", ("8", "7"), [65, 45])]
     students = transcripts(sheets)
@@ -220,7 +219,7 @@ def test_an_entry_error_is_told_on_import(mdds):
 def test_every_finding_of_the_sample_and_the_programme_has_its_words_and_evidence():
     programme = [each for path in FILES for each in read_path(path).cohorts]
     for cohorts in (list(sample_cohorts()), programme):
-        items = [each for each in findings_in(cohorts, Settings()) if isinstance(each, Finding)]
+        items = [each for each in findings(cohorts) if isinstance(each, Finding)]
         assert len(set(map(topic_of, items))) == len(items) > 4
         for item in items:
             assert item.observation.component in finding(item)
@@ -231,11 +230,11 @@ def test_every_finding_of_the_sample_and_the_programme_has_its_words_and_evidenc
 def test_a_students_record_says_which_of_their_marks_is_in_doubt():
     scores = related()
     scores[60:, 1] = np.roll(scores[60:, 1], 1)
-    (slip,) = findings_in([weighted(scores)], Settings())
+    (slip,) = findings([weighted(scores)])
     assert doubt_about(slip, 100) == "B looks pasted one row out, so their score in it may be a neighbour's."
     assert doubt_about(slip, 10) == ""
     scores = related()
     scores[5] = [72, 68, 7, 71]
-    (outlier,) = findings_in([weighted(scores)], Settings())
+    (outlier,) = findings([weighted(scores)])
     assert doubt_about(outlier, 5) == "Their score in C is far from their other work, and may be mistyped."
     assert doubt_about(outlier, 6) == ""

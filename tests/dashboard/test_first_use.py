@@ -12,13 +12,12 @@ from dashboard.presentation.keeping import saving_sentences
 from dashboard.presentation.results import mark_sheet_tables
 from dashboard.presentation.results.reasons import reasons
 from data.sample.programme import programme_cohorts
-from engine.findings.agenda import findings_in
 from engine.findings.inspection import Inspection
 from engine.model.note import Note
-from engine.model.settings import Settings
 from engine.results.attempts import Result
-from engine.results.mark_sheet import find_borderlines
-from tests.helpers import marks, programme_file, read, read_path
+from engine.results.borderlines import find_borderlines
+from engine.results.grading import mark_sheets
+from tests.helpers import findings, marks, programme_file, read, read_path, sheet_of
 
 
 def algorithms(folder):
@@ -26,7 +25,7 @@ def algorithms(folder):
 
 
 def test_the_example_programme_has_the_problems_that_were_planted_and_no_others():
-    found = findings_in(programme_cohorts(), Settings())
+    found = findings(programme_cohorts())
     assert {
         (each.seen.cohort.title, each.kind, each.observation.component)
         for each in found
@@ -39,20 +38,19 @@ def test_the_example_programme_has_the_problems_that_were_planted_and_no_others(
 
 
 def test_a_preview_starts_from_the_results_on_screen_even_while_resits_are_uncounted():
-    (shift,) = (each for each in findings_in(algorithms("later"), Settings()) if each.kind == "shift")
+    (shift,) = (each for each in findings(algorithms("later")) if each.kind == "shift")
     before, after = shift.remedy.before, shift.remedy.after
     assert (before.grades, before.count(Result.FAIL)) == (shift.seen.sheet.grades, 72)
     assert (after.totals >= before.totals).all()
 
 
 def test_a_resit_whose_cap_nothing_shows_is_taken_to_be_capped_at_the_pass_mark():
-    assert [each.cap_total for each in Inspection(algorithms("later")[-1], 50).rules.resit] == [40]
+    assert [each.cap_total for each in sheet_of(algorithms("later")[-1]).rules.resit] == [40]
 
 
 def test_the_files_own_fails_say_why_and_a_narrowly_missed_hurdle_is_a_borderline():
-    seen = Inspection(algorithms("files")[-1], 50)
-    sheet, names = seen.sheet_with_reasons, seen.cohort.students.names
-    assert (sheet.totals.tolist(), sheet.grades) == (seen.sheet.totals.tolist(), seen.sheet.grades)
+    seen = Inspection(mark_sheets(algorithms("files"))[-1])
+    sheet, names = seen.sheet, seen.cohort.students.names
     assert reasons(sheet)[names.index("Mei Murphy")] == "Fail: Exam 34, needs 35"
     rows = list(mark_sheet_tables.borderlines(sheet, find_borderlines(sheet, 2)).text_rows())
     assert rows[0][1:5] == ("Mei Murphy", "Exam's hurdle, 35", "Under", "44.2")

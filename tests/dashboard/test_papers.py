@@ -16,9 +16,8 @@ from dashboard.presentation.findings.notes import scaling_topic
 from dashboard.reports.audience import Contents, Paper
 from engine.model.settings import Settings
 from engine.results.attempts import Result
-from engine.results.mark_sheet import mark_sheet
 from engine.results.moderation import moderation_sample
-from tests.helpers import PROGRAMME, programme_file, read_path
+from tests.helpers import PROGRAMME, programme_file, read_path, sheet_of
 
 FILES = sorted((PROGRAMME / "files").iterdir())
 AN_ID = r"\b2[345]1\d{4}\b"
@@ -91,7 +90,7 @@ def test_the_examiners_papers(mdds, desk):
 
 def test_the_moderation_sample_is_whole_and_the_same_in_any_order():
     cohort = read_path(programme_file("CS103")).cohorts[-1]
-    sheet = mark_sheet(cohort, 50)
+    sheet = sheet_of(cohort, 50)
     chosen = list(moderation_sample(sheet, 0))
     on_a_boundary = {row for row, total in enumerate(sheet.totals) if total in (40, 50, 60, 70)}
     assert set(sheet.students_with(Result.FAIL).tolist()) | on_a_boundary <= set(chosen)
@@ -103,7 +102,7 @@ def test_the_moderation_sample_is_whole_and_the_same_in_any_order():
     of_grades = [
         sorted(
             each.scores[row].tobytes()
-            for row, why in moderation_sample(mark_sheet(each, 50), 0).items()
+            for row, why in moderation_sample(sheet_of(each, 50), 0).items()
             if why.startswith("Grade")
         )
         for each in (cohort, hidden)

@@ -12,12 +12,11 @@ import openpyxl
 import pytest
 
 from dashboard.department import browsing, editing
+from dashboard.presentation.decisions.decision_sentences import what_it_does
 from dashboard.presentation.domination.headlines import decides_the_total
-from dashboard.presentation.what_if import scaling_sentences
 from engine.results.achieved_weight import heaviest_of
-from engine.results.find_rules import find_rules
-from engine.results.scaling import Add, scale
-from tests.helpers import PROGRAMME, programme_file, read_path, saved
+from engine.results.grading import mark_sheets
+from tests.helpers import PROGRAMME, programme_file, read_path, saved, scaled
 
 FILES = sorted((PROGRAMME / "files").iterdir())
 TRUTH = {
@@ -162,9 +161,8 @@ def test_totals_from_before_the_resits_are_listed(mdds):
 
 
 def test_adding_15_to_the_algorithms_exam_takes_its_fails_from_72_to_17():
-    *_, cohort = years = read_path(programme_file("CS201")).cohorts
-    scaled = scale(cohort, "Exam", Add(15), find_rules(cohort, 50, years).sheet.working.rules, 50)
-    assert scaling_sentences.what_it_does(scaled).startswith("Fails go from 72 to 17.")
+    sheet = mark_sheets(read_path(programme_file("CS201")).cohorts)[-1]
+    assert what_it_does(scaled(sheet, "Exam", add=15)).startswith("Fails go from 72 to 17.")
 
 
 def test_a_canvas_export_gives_its_exams_weight_with_nothing_typed():

@@ -13,12 +13,10 @@ from dashboard.presentation.results import result_figures
 from dashboard.presentation.what_if.scenario_sentences import what_changes
 from dashboard.presentation.what_if.scenario_tables import movers, picks_nearby
 from engine.domination.scenario import robustness, who_moves
-from engine.findings.summary import summary_of
 from engine.model.binning import PRESETS, Binning
 from engine.model.settings import Settings
-from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import summarise
-from tests.helpers import NAN, analysis_of, make_cohort
+from tests.helpers import NAN, analysis_of, make_cohort, sheet_of, summary
 
 POSTGRADUATE = Binning((50, 60, 70), ("Fail", "Pass", "Merit", "Distinction"))
 
@@ -62,7 +60,7 @@ def test_long_names_keep_what_tells_them_apart():
 def test_the_years_chart_labels_every_component():
     cohort = make_cohort(np.random.default_rng(0).uniform(0, 100, (12, 20)))
     names = cohort.component_names
-    drawn = result_figures.years({"2024": summarise(mark_sheet(cohort, 50), Settings())}, names)
+    drawn = result_figures.years({"2024": summarise(sheet_of(cohort, 50), Settings())}, names)
     assert drawn.layout.yaxis.ticktext == names
     assert drawn.layout.height >= 20 * len(names)
 
@@ -83,7 +81,7 @@ def test_a_range_after_a_right_to_left_name_keeps_its_order():
 )
 def test_search_finds_any_component_and_any_spelling_of_a_year(search, found):
     analysis = analysis_of([[10, 20], [90, 80]], names=["Exam", "Viva"], course="Algorithms", year="2025-26")
-    assert cohort_matches(summary_of(analysis), search) == found
+    assert cohort_matches(summary(analysis), search) == found
 
 
 def test_the_bars_count_each_category_and_a_component_with_its_own_cuts_has_its_own_key():

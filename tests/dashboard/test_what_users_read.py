@@ -40,20 +40,19 @@ from dashboard.presentation.warning import warning_sentences
 from dashboard.reports.excel import write_one_sheet
 from engine.domination.analysis import analyse
 from engine.domination.near_misses import near_misses
-from engine.findings.summary import summary_of
 from engine.model.rules import Group, Rules
 from engine.model.settings import Settings
 from engine.results.achieved_weight import achieved_weights
-from engine.results.mark_sheet import find_borderlines, mark_sheet
-from engine.results.statistics import outcomes_of, summarise
+from engine.results.borderlines import find_borderlines
+from engine.results.statistics import summarise, tally_of
 from engine.warning.risk import Accuracy
-from tests.helpers import ROOT, analysis_of, make_cohort, marks, sample
+from tests.helpers import ROOT, analysis_of, make_cohort, marks, sample, sheet_of, summary
 
 SCORES = list(zip([50] * 4 + [70] * 4, [10, 30, 48, 52, 70, 70, 90, 90], strict=True))
 DETAILS = {"names": ["Lab", "Exam"], "weights": [60, 40]}
 COHORT = make_cohort(SCORES, **DETAILS)
-ANALYSIS, SHEET = analyse(COHORT, Settings()), mark_sheet(COHORT, 50)
-YEAR_BEFORE = summary_of(analysis_of([(80, 80)] * 7 + [(20, 20)], year="2023", **DETAILS))
+ANALYSIS, SHEET = analyse(COHORT, Settings()), sheet_of(COHORT, 50)
+YEAR_BEFORE = summary(analysis_of([(80, 80)] * 7 + [(20, 20)], year="2023", **DETAILS))
 
 
 def as_dicts(listing):
@@ -61,8 +60,8 @@ def as_dicts(listing):
 
 
 def test_who_passed():
-    assert result_sentences.outcome(outcomes_of(SHEET)) == "Of 8 students: 5 passed (63%) and 3 failed (38%)."
-    card = answer_cards.cards(ANALYSIS, summary_of(ANALYSIS), YEAR_BEFORE, None)[0]
+    assert result_sentences.outcome(tally_of(SHEET)) == "Of 8 students: 5 passed (63%) and 3 failed (38%)."
+    card = answer_cards.cards(ANALYSIS, summary(ANALYSIS), YEAR_BEFORE, None)[0]
     assert card[1:3] == (
         "63% passed",
         "5 of 8, with 3 failed. That is with the sidebar's pass mark, 50. In 2023, 88% passed.",
@@ -86,7 +85,7 @@ def test_each_components_figures():
 
 
 def test_the_overviews_row_and_opening():
-    now = summary_of(ANALYSIS)
+    now = summary(ANALYSIS)
     row = course_row([YEAR_BEFORE, now], now, "2024")
     assert (row.students, row.passed) == ("8", "63%")
     assert [(bar.height, bar.title) for bar in row.passed_by_year] == [
@@ -101,7 +100,7 @@ def test_the_overviews_row_and_opening():
 
 
 def test_the_years():
-    years = [YEAR_BEFORE, summary_of(ANALYSIS)]
+    years = [YEAR_BEFORE, summary(ANALYSIS)]
     assert result_sentences.over_the_years(years).startswith(
         "The pass rate fell from 88% in 2023 to 63% in 2024."
     )
@@ -112,7 +111,7 @@ def test_the_years():
 
 
 def test_intended_and_achieved_weight():
-    found = achieved_weights(COHORT)
+    found = achieved_weights(sheet_of(COHORT))
     assert {bars.name: bars.text for bars in result_figures.weights(found).data} == {
         "Intended": ("60%", "40%"),
         "Achieved": ("35%", "65%"),
@@ -218,7 +217,7 @@ def test_a_card_shows_the_mark_as_it_was_given():
 def test_only_an_answer_that_holds_is_stressed(year, opening, cards):
     analysis = analyse(sample("System Security", year), Settings())
     assert headlines.headline(analysis, ()).startswith(opening)
-    found = answer_cards.cards(analysis, summary_of(analysis), None, None)
+    found = answer_cards.cards(analysis, summary(analysis), None, None)
     assert [(card.answer, card.holds) for card in found[2:]] == cards
 
 
@@ -253,7 +252,7 @@ def test_no_number_is_rounded_outside_the_one_rule():
 
 
 def test_the_bars_of_a_rows_grades():
-    graded = summary_of(
+    graded = summary(
         analyse(
             replace(
                 COHORT,
@@ -287,7 +286,7 @@ def test_a_relationship(r, words):
 
 
 def test_a_weak_pick_is_called_weak_in_a_table():
-    (row,) = as_dicts(domination_tables.overview([summary_of(ANALYSIS)], [None]))
+    (row,) = as_dicts(domination_tables.overview([summary(ANALYSIS)], [None]))
     assert (row["Passed"], row["MDDS"], row["Evidence"]) == (
         "63%",
         "Lab, 1.00",

@@ -14,8 +14,8 @@ from engine.model.records import RecordKind
 from engine.model.rules import Group, Resit, Rules
 from engine.model.settings import Settings
 from engine.results.attempts import Result
-from engine.results.mark_sheet import Source, mark_sheet
-from tests.helpers import GRADEBOOKS, make_cohort, marks, read, read_path, saved
+from engine.results.mark_sheet import Source
+from tests.helpers import GRADEBOOKS, make_cohort, marks, read, read_path, saved, sheet_of
 
 MARKS = [(12, 31), (18, 22), (7, 38), (15, 26), (10, 17), (19, 35), (14, 9)]  # Out of 20 and of 40.
 PERCENT = [round(100 * (a + b) / 60, 4) for a, b in MARKS]
@@ -65,7 +65,7 @@ def test_a_total_that_does_not_fit_the_marks_is_not_used_and_that_is_said(cells)
 def test_the_total_of_a_part_is_not_the_courses(heading):
     rows = "".join(f"S{n},{a},{b},{a + b},{61 + 3 * n}\n" for n, (a, b) in enumerate(MARKS))
     (cohort,) = read(f"ID,Quiz /20,Lab /40,{heading},Exam\n{rows}").cohorts
-    assert mark_sheet(cohort, 50).source is Source.MEAN
+    assert sheet_of(cohort, 50).source is Source.MEAN
 
 
 CANVAS = (
@@ -192,4 +192,4 @@ def test_a_total_that_rests_on_a_score_out_of_range_passes_nobody(answer):
     )
     (cohort,) = read(f"ID,Quiz /20,Exam /40,Total /60,Result\n{rows}", out_of_range=answer).cohorts
     assert recorded(cohort)["total"] == [*PERCENT, None]
-    assert mark_sheet(cohort, 50).results[-2:].tolist() == [Result.FAIL, Result.INCOMPLETE]
+    assert sheet_of(cohort, 50).results[-2:].tolist() == [Result.FAIL, Result.INCOMPLETE]

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 
 import pytest
 from pydantic import ValidationError
@@ -15,7 +14,7 @@ from engine.model.errors import InputError
 from engine.model.settings import Missing, Settings
 from tests.helpers import marks, saved
 
-UK = Settings(PRESETS["UK"], pass_mark=40)
+UK = Settings(PRESETS["UK"])
 
 
 def after_a_restart(desk):
@@ -26,33 +25,23 @@ def test_choices_outlast_a_restart_and_each_other(desk):
     choosing.set_pass_mark(desk, 40)
     choosing.adopt(desk, Settings(Binning((45, 65)), missing="zero"))
     choosing.hide_names(desk, True)
-    assert after_a_restart(desk).settings == Settings(Binning((45, 65)), missing="zero", pass_mark=40)
+    assert after_a_restart(desk).settings == Settings(Binning((45, 65)), missing="zero")
     choosing.choose_preset(desk, "US")
     now = after_a_restart(desk)
     assert (now.settings, now.settings.preset, now.hide_names) == (
-        Settings(PRESETS["US"], missing="zero", pass_mark=40),
+        Settings(PRESETS["US"], missing="zero"),
         "US",
         True,
     )
 
 
-def test_a_mark_of_fifty_is_kept_over_a_scenarios_own(desk):
+def test_no_choice_of_categories_changes_the_departments_pass_mark(desk):
+    choosing.set_pass_mark(desk, 45)
     choosing.save_scenario(desk, "Ours", UK)
     choosing.choose_scenario(desk, "Ours")
-    assert after_a_restart(desk).settings.pass_mark == 40
-    choosing.set_pass_mark(desk, 50)
-    assert after_a_restart(desk).settings == replace(UK, pass_mark=50)
-
-
-def test_scenarios_that_differ_only_in_pass_mark_keep_their_own_names(desk):
-    scenarios = {"Bachelor": 40, "Master": 50}
-    for name, mark in scenarios.items():
-        choosing.save_scenario(desk, name, replace(UK, pass_mark=mark))
-    for name, mark in reversed(scenarios.items()):
-        choosing.choose_scenario(desk, name)
-        assert (after_a_restart(desk).scenario, after_a_restart(desk).settings.pass_mark) == (name, mark)
-    choosing.set_pass_mark(desk, 50)
-    assert after_a_restart(desk).scenario == "Master"
+    choosing.choose_preset(desk, "US")
+    choosing.adopt(desk, Settings(missing="zero"))
+    assert choosing.department_pass_mark(Desk.of_owner(desk.saved.path.parent)) == 45
 
 
 def test_a_scenario_is_deleted_once(desk):
@@ -76,12 +65,10 @@ def test_a_components_own_cuts_follow_it_when_it_is_renamed(desk):
 
 
 def test_the_command_uses_the_departments_choices_for_saved_cohorts_only(desk, mdds):
-    mdds("import", "m.csv", "--year", "2024", m="ID,Test,Exam\nA1,70,80\nA2,75,45\n")
+    mdds("import", "m.csv", "--year", "2024", m="ID,Test (50%),Exam (50%)\nA1,70,80\nA2,65,19\n")
     choosing.set_pass_mark(desk, 40)
-    outputs = [
-        " ".join(mdds("analyze", *options).out.split()) for options in ([], ["m.csv"], ["--pass-mark", "45"])
-    ]
-    assert [re.search(r"Pass mark: (\d+)", out)[1] for out in outputs] == ["40", "50", "45"]
+    outputs = [mdds("grades", *options).out for options in ([], ["m.csv"], ["--pass-mark", "45"])]
+    assert [re.search(r"A2,42,,(\w*),", out)[1] for out in outputs] == ["pass", "", "fail"]
 
 
 @pytest.mark.parametrize(
@@ -90,7 +77,6 @@ def test_the_command_uses_the_departments_choices_for_saved_cohorts_only(desk, m
         {"missing": "banana"},
         {"round_scores": "perhaps"},
         {"excluded": "Exam"},
-        {"pass_mark": None},
         {"binning": 3},
     ],
 )
@@ -99,7 +85,7 @@ def test_settings_are_validated(wrong):
         Settings(**wrong)
 
 
-def test_a_scenario_file_of_the_first_release_is_read_and_written_alike():
+def test_a_scenario_file_of_the_first_release_is_read_but_for_its_pass_mark():
     released = {
         "binning": {"cuts": [40.0, 70.0], "names": ["Low", "Middle", "High"]},
         "overrides": {"Exam": {"cuts": [45.5], "names": []}},
@@ -107,9 +93,8 @@ def test_a_scenario_file_of_the_first_release_is_read_and_written_alike():
         "missing": "drop",
         "excluded": ["Quiz"],
         "included": [],
-        "pass_mark": 40.0,
     }
-    settings = Settings.from_json(json.dumps(released).encode())
+    settings = Settings.from_json(json.dumps(released | {"pass_mark": 40.0}).encode())
     assert (settings.binning_of("Exam").cuts, settings.missing) == ((45.5,), Missing.DROP)
     assert json.loads(settings.to_json()) == released
 

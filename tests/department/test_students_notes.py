@@ -7,8 +7,7 @@ import pytest
 from dashboard.department import browsing, importing
 from dashboard.presentation.results.mark_sheet_tables import full_sheet
 from data.exports.long_csv import write_long_csv
-from engine.results.mark_sheet import mark_sheet
-from tests.helpers import marks, read, saved
+from tests.helpers import marks, read, saved, sheet_of
 
 
 def with_notes(first, second, heading="Notes"):
@@ -18,7 +17,7 @@ def with_notes(first, second, heading="Notes"):
 @pytest.mark.parametrize("heading", ["Notes", "COMMENTS", "Remarks", "Catatan", "Bemerkung"])
 def test_they_follow_the_marks_on_the_mark_sheet(heading):
     (cohort,) = with_notes("", "Ill; certificate to come", heading)
-    listing = full_sheet(mark_sheet(cohort, 50), cohort.students.rows)
+    listing = full_sheet(sheet_of(cohort, 50), cohort.students.rows)
     assert cohort.component_names == ("Quiz", "Exam")
     assert (listing.headings[-2], listing.columns[-2].values) == (
         "Notes in the file",

@@ -7,11 +7,11 @@ from benchmarks.departments import found_and_false
 from benchmarks.quality import false_alarms, verdicts
 from benchmarks.simulation import as_cohort, simulate_scores
 from engine.domination.analysis import analyse
-from engine.findings.agenda import Finding, findings_in
+from engine.findings.agenda import Finding
 from engine.findings.observation import FindingKind
 from engine.groups.associations import find_associations
 from engine.model.settings import Settings
-from tests.helpers import NAN, analysis_of
+from tests.helpers import NAN, analysis_of, findings
 
 
 @pytest.mark.parametrize("drop_out", [0, 0.3])
@@ -67,9 +67,7 @@ def test_planted_problems_are_found_and_nothing_else():
         analysis_of(narrow, course="Weighted", weights=[15, 15, 15, 15, 40]),
         *(analysis_of(healthy(), course=f"Fine {n}") for n in range(20)),
     ]
-    found = [
-        each for each in findings_in([a.cohort for a in analyses], Settings()) if isinstance(each, Finding)
-    ]
+    found = [each for each in findings([a.cohort for a in analyses]) if isinstance(each, Finding)]
     assert {(each.seen.cohort.course, each.kind, each.observation.component) for each in found} == {
         ("Crowded", FindingKind.CROWDED, "A"),
         ("Absent", FindingKind.ABSENCES, "B"),

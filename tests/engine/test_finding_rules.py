@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from engine.model.records import Record, RecordKind
-from engine.results.find_rules import find_rules
 from tests.engine import literal_rules
-from tests.helpers import make_cohort, read
+from tests.helpers import make_cohort, read, sheet_of
 
 
 def simulated(seed, *, exceptions=0, subtotals=False, places=2):
@@ -51,16 +50,16 @@ def simulated(seed, *, exceptions=0, subtotals=False, places=2):
 @pytest.mark.parametrize("seed", range(12))
 def test_planted_rules_are_found_and_exactly_the_exceptions_are_listed(seed, options):
     cohort, planted = simulated(seed, **options)
-    found = find_rules(cohort, 50)
-    rules = found.sheet.working.rules
+    found = sheet_of(cohort).agreement
+    rules = found.working.rules
     assert [(len(each.components), each.weight, each.drop_lowest) for each in rules.group] == planted
     assert rules.bonus == ("Bonus",) * (seed % 2)
     assert found.differing.tolist() == list(range(options.get("exceptions", 0)))
 
 
 def test_rules_that_give_under_four_fifths_are_not_offered():
-    assert find_rules(simulated(0, exceptions=12)[0], 50) is not None
-    assert find_rules(simulated(0, exceptions=13)[0], 50) is None
+    assert sheet_of(simulated(0, exceptions=12)[0]).found is not None
+    assert sheet_of(simulated(0, exceptions=13)[0]).found is None
 
 
 @pytest.mark.parametrize("students", [4, 6, 9, 15, 60])
@@ -71,4 +70,4 @@ def test_totals_that_follow_no_rules_get_none(students):
         total = Record.of_numbers(
             RecordKind.TOTAL, (scores.mean(axis=1) + rng.normal(0, 4, students)).round()
         )
-        assert find_rules(replace(make_cohort(scores), records=(total,)), 50) is None
+        assert sheet_of(replace(make_cohort(scores), records=(total,))).found is None

@@ -13,20 +13,20 @@ from dashboard.presentation.results import mark_sheet_tables
 from dashboard.presentation.results.reasons import reasons
 from data.exports.rules_file import read_rules, write_rules
 from engine.domination.analysis import analyse
-from engine.findings.summary import summary_of
 from engine.model.binning import Binning
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import Component
+from engine.model.decisions import Stage
 from engine.model.records import Record
 from engine.model.rules import Group, Rules
 from engine.model.settings import Settings
 from engine.model.student import Roster
 from engine.results.attempts import Result
+from engine.results.effect import effect_of, matching_earlier_years
 from engine.results.find_weighting import find_weighting
-from engine.results.mark_sheet import Source, by_the_rules, mark_sheet
-from engine.results.scaling import Add, Match, Multiply, Piecewise, scale
+from engine.results.mark_sheet import Source
 from tests.engine import literal_rules
-from tests.helpers import FIXTURES, NAN, make_cohort, read, read_path
+from tests.helpers import FIXTURES, NAN, make_cohort, read, read_path, scaled, sheet_of, summary
 
 KINDS = {"absent": Absence.UNEXCUSED, "excused": Absence.EXCUSED, "awaiting": Absence.AWAITING_A_MARK}
 
@@ -97,8 +97,9 @@ def test_against_a_literal_reading_of_the_rules(course):
             Record("resit", [each[2] for each in students], "Resit"),
         ),
         TypeAdapter(Rules).validate_python(rules),
+        stage=Stage.FINISHED,
     )
-    sheet = mark_sheet(cohort, 99)
+    sheet = sheet_of(cohort, 99)
     totals, grades, results = zip(
         *(literal_rules.outcome(marks, maxima, *extras, rules) for marks, *extras in students), strict=True
     )
@@ -127,18 +128,18 @@ def test_totals_agree_with_finalgrade_where_maxima_are_equal():
     theirs = [
         float(line.rpartition(",")[2]) for line in (FIXTURES / "finalgrade.csv").read_text().splitlines()[1:]
     ]
-    assert by_the_rules(cohort, rules, 50).totals == pytest.approx(theirs, abs=1e-6)
-    assert find_weighting(cohort) == rules
+    assert sheet_of(replace(cohort, rules=rules)).totals == pytest.approx(theirs, abs=1e-6)
+    assert find_weighting(cohort).rules == rules
 
 
-def sheet_of(text, rules=None, pass_mark=50):
+def graded(text, rules=None, pass_mark=50):
     (cohort,) = read(text, maximum=100).cohorts
-    return mark_sheet(replace(cohort, rules=rules and read_rules(rules.encode(), "rules.toml")), pass_mark)
+    return sheet_of(replace(cohort, rules=rules and read_rules(rules.encode(), "rules.toml")), pass_mark)
 
 
 def test_with_unequal_maxima_the_drop_is_the_one_that_helps_most():
     # Dropping 20% (1 of 5) leaves 125 of 200, which is 62.5%; dropping 35% leaves 91 of 105.
-    sheet = sheet_of(
+    sheet = graded(
         "ID,A /5,B /100,C /100\nS1,1,35,90\n",
         '[[group]]\ncomponents = ["A", "B", "C"]\nweight = 1\ndrop_lowest = 1',
     )
@@ -146,7 +147,7 @@ def test_with_unequal_maxima_the_drop_is_the_one_that_helps_most():
 
 
 def test_a_group_goes_by_its_components_own_weights_where_they_are_stated():
-    sheet = sheet_of(
+    sheet = graded(
         "ID,A /10 (30%),B /100 (10%)\nS1,10,20\n", '[[group]]\ncomponents = ["a", "B"]\nweight = 1'
     )
     assert sheet.totals.tolist() == [80]
@@ -182,7 +183,7 @@ def test_each_result_has_its_reason():
         "60,Needs Grading,",
         "EX,EX,",
     ]
-    sheet = sheet_of("ID,Work,Exam,Resit\n" + "".join(f"S{n},{row}\n" for n, row in enumerate(rows)), HURDLE)
+    sheet = graded("ID,Work,Exam,Resit\n" + "".join(f"S{n},{row}\n" for n, row in enumerate(rows)), HURDLE)
     assert [
         row[1:5] for row in mark_sheet_tables.outcomes(sheet, sheet.cohort.students.rows).text_rows()
     ] == [
@@ -201,14 +202,14 @@ def test_each_result_has_its_reason():
 
 def test_a_second_resit_counts_only_if_the_first_was_not_enough():
     rules = HURDLE.replace("cap_total = 40", '[[resit]]\ncolumn = "Resit 2"\nreplaces = "Exam"')
-    assert sheet_of("ID,Work,Exam,Resit,Resit 2\nA,60,20,50,90\nB,60,20,30,90\n", rules).totals.tolist() == [
+    assert graded("ID,Work,Exam,Resit,Resit 2\nA,60,20,50,90\nB,60,20,30,90\n", rules).totals.tolist() == [
         55,
         75,
     ]
 
 
 def test_work_that_nobody_has_a_mark_in_is_never_a_zero():
-    sheet = sheet_of("ID,Work,Exam /100\nA,80,\nB,30,\n", f'absent = "zero"\n{HURDLE}')
+    sheet = graded("ID,Work,Exam /100\nA,80,\nB,30,\n", f'absent = "zero"\n{HURDLE}')
     assert reasons(sheet)[0] == "Incomplete: awaiting a mark in Exam; 80 on the work so far"
 
 
@@ -232,7 +233,7 @@ def test_work_that_nobody_has_a_mark_in_is_never_a_zero():
     ],
 )
 def test_where_results_come_from(text, source, results):
-    sheet = sheet_of(re.sub(r"\n(\d),", r"\nS\1,", text))
+    sheet = graded(re.sub(r"\n(\d),", r"\nS\1,", text))
     assert (sheet.source, " ".join(Result(each).name.lower() for each in sheet.results)) == (source, results)
 
 
@@ -243,7 +244,7 @@ def test_no_choice_of_categories_or_components_changes_a_result():
     )
     others = Settings(Binning((45,)), excluded=("B",), round_scores=True, missing="zero")
     found = [
-        summary_of(analyse(each, chosen)).outcomes
+        summary(analyse(each, chosen)).outcomes
         for each in (cohort, switched_off)
         for chosen in (Settings(), others)
     ]
@@ -289,37 +290,42 @@ def test_rules_come_back_from_a_file_and_from_the_panel(course):
     assert RulesDraft.of(rules, make_cohort([[50] * len(course[1])], names=list(course[1]))).rules() == rules
 
 
-SCALINGS = st.one_of(
-    st.builds(Add, st.floats(-120, 120)),
-    st.builds(Multiply, st.floats(0.01, 5)),
-    st.builds(Match, st.floats(0, 100), st.floats(0, 40)),
-    st.builds(
-        Piecewise, *[st.lists(st.integers(1, 99), min_size=3, max_size=3, unique=True).map(sorted)] * 2
-    ),
-)
+_MARKS = st.lists(st.integers(1, 99), min_size=3, max_size=3, unique=True).map(sorted)
+SCALINGS = st.fixed_dictionaries(
+    {}, optional={"add": st.floats(-120, 120), "multiply": st.floats(0.01, 5)}
+) | (st.fixed_dictionaries({"marks": _MARKS, "become": _MARKS}))
 
 
 @given(SCALINGS, st.lists(st.integers(0, 120), max_size=20))
 def test_scaling_reverses_no_order_lifts_no_absence_and_alters_no_stored_mark(scaling, scores):
     scores = sorted([10, 90, *scores])
-    cohort = make_cohort([[NAN, 50], *([score, 50] for score in scores)], weights=[50, 50])
-    after = scale(cohort, "A", scaling, None, 50).after.cohort.scores
+    sheet = scaled(
+        sheet_of(make_cohort([[NAN, 50], *([score, 50] for score in scores)], weights=[50, 50])),
+        "A",
+        **scaling,
+    ).after
+    after = sheet.cohort.scores
     assert np.isnan(after[0, 0])
     assert after[1:, 0].tolist() == sorted(after[1:, 0])
-    assert (after[:, 1].tolist(), cohort.scores[1:, 0].tolist()) == ([50] * len(after), scores)
+    assert (after[:, 1].tolist(), sheet.uploaded.scores[1:, 0].tolist()) == ([50] * len(after), scores)
 
 
 @pytest.mark.parametrize(
-    ("scaling", "expected"),
+    ("scores", "scaling", "expected"),
     [
-        (Add(15), [45, 65, 85]),
-        (Multiply(1.5), [45, 75, 100]),
-        (Match(60, 10), [50, 60, 70]),
-        (Piecewise((30, 60), (40, 70)), [40, 60, 77.5]),
+        ([30, 50, 70], {"add": 15}, [45, 65, 85]),
+        ([30, 95, 110], {"add": 15}, [45, 100, 110]),
+        ([30, 51, 70], {"multiply": 1.5}, [45, 77, 100]),
+        ([30.5, 51, 70], {"multiply": 1.5}, [46, 76.5, 100]),
+        ([30, 50, 70], {"marks": (30, 60), "become": (40, 70)}, [40, 60, 78]),
     ],
 )
-def test_each_scaling_worked_by_hand(scaling, expected):
-    assert (
-        scale(make_cohort([[30], [50], [70]]), "A", scaling, None, 50).after.cohort.scores[:, 0].tolist()
-        == expected
-    )
+def test_each_scaling_worked_by_hand(scores, scaling, expected):
+    sheet = sheet_of(make_cohort([[score] for score in scores]))
+    assert scaled(sheet, "A", **scaling).after.cohort.scores[:, 0].tolist() == expected
+
+
+def test_matching_the_year_before_gives_its_mean_and_spread():
+    now = sheet_of(make_cohort([[30], [50], [70]]))
+    scaling = matching_earlier_years(now.cohort, [make_cohort([[50], [60], [70]], year="2023")], "A")
+    assert effect_of(now, [scaling]).after.cohort.scores[:, 0].tolist() == [50, 60, 70]

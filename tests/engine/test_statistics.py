@@ -8,13 +8,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from engine.domination.analysis import analyse
-from engine.findings.summary import summary_of
 from engine.model.settings import Missing, Settings
 from engine.numeric.false_discovery import benjamini_hochberg
 from engine.results.achieved_weight import achieved_weights
-from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import correlations, rows_by_section, summarise
-from tests.helpers import FIXTURES, NAN, analysis_of, make_cohort, read_path
+from tests.helpers import FIXTURES, NAN, analysis_of, make_cohort, read_path, sheet_of, summary
 
 SCORES = [[40, 60], [50, 80], [70, 40], [90, 100], [20, NAN], [60, NAN]]
 EXCUSED = [[False, False]] * 5 + [[False, True]]
@@ -25,7 +23,7 @@ def course(**settings):
 
 
 def test_statistics_of_a_component_worked_by_hand():
-    second = summarise(mark_sheet(course().cohort, 50), Settings())[1]
+    second = summarise(sheet_of(course().cohort, 50), Settings())[1]
     assert (len(second.scores), second.absent, second.excused, second.mean) == (4, 1, 1, 70)
     assert second.deviation == pytest.approx((2000 / 3) ** 0.5)  # 10² + 10² + 30² + 30², over n - 1
     assert second.five_numbers == (40, 55, 70, 85, 100)
@@ -47,8 +45,8 @@ def test_sections_are_one_whatever_their_case_and_sort_by_number():
 @pytest.mark.parametrize("missing", Missing)
 def test_years_and_results_give_the_same_means(missing):
     (cohort,), settings = read_path(FIXTURES / "algebra.csv").cohorts, Settings(missing=missing)
-    by_year = list(summary_of(analyse(cohort, settings)).means.values())
-    assert [each.mean for each in summarise(mark_sheet(cohort, 50), settings)[:-1]] == pytest.approx(by_year)
+    by_year = list(summary(analyse(cohort, settings)).means.values())
+    assert [each.mean for each in summarise(sheet_of(cohort, 50), settings)[:-1]] == pytest.approx(by_year)
     quiz = [
         row["Quiz /20"]
         for row in csv.DictReader((FIXTURES / "algebra.csv").read_text("utf-8").splitlines())
@@ -67,9 +65,9 @@ def test_achieved_weight_is_covariance_over_variance():
         statistics.covariance((w * column).tolist(), total) / statistics.variance(total)
         for w, column in zip(shares, scores.T, strict=True)
     ]
-    found = achieved_weights(make_cohort(scores, weights=[20, 30, 50]))
+    found = achieved_weights(sheet_of(make_cohort(scores, weights=[20, 30, 50])))
     assert (found.achieved, found.intended) == (pytest.approx(expected), pytest.approx(shares))
-    assert achieved_weights(make_cohort(scores)) is None
+    assert achieved_weights(sheet_of(make_cohort(scores))) is None
 
 
 def test_correlations_use_the_students_who_have_both_scores():

@@ -36,7 +36,7 @@ from data.workspace.schema import Store
 from engine.model.binning import PRESETS, Binning
 from engine.model.errors import InputError
 from engine.model.settings import Settings
-from engine.results.mark_sheet import equal_weights
+from engine.results.weights import equal_weights
 from tests.helpers import ROOT
 from tests.server.people import OF_ITS_STUDENTS, OF_ZOOLOGY, desk_of, fill, invite, ref_to, zoology
 

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from dashboard.pages import report_panel
+from dashboard.pages import questions, report_panel
 from dashboard.pages.course import (
     domination_tab,
     findings_tab,
@@ -20,9 +20,9 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import Page
 from dashboard.presentation.domination import answer_cards, headlines
 from dashboard.presentation.findings.finding_sentences import finding
-from dashboard.presentation.findings.notes import topic_of
 from engine.findings.agenda import Finding
 from engine.findings.summary import course_lead
+from engine.findings.topics import topic_of
 
 TABS_KEY = "course tab"
 _FINDINGS_SHOWN = 2
@@ -55,7 +55,11 @@ def view(screen: Screen) -> None:
     analysis, refs = screen.analysis(), screen.years_of(screen.chosen)
     years, position = screen.summaries(refs), refs.index(screen.chosen)
     summary, over_the_years = years[position], course_lead(years, screen.chosen.year)
-    show.title(analysis.cohort.title)
+    left, right = st.columns([5, 1], vertical_alignment="center")
+    with left:
+        show.title(analysis.cohort.title)
+    with right:
+        questions.choose_stage(screen)
     show.headline(headlines.headline(analysis, summary.heaviest, over_the_years))
     if not len(analysis.table):
         return
@@ -64,6 +68,9 @@ def view(screen: Screen) -> None:
     show.cards(
         answer_cards.cards(analysis, summary, years[position - 1] if position else None, over_the_years)
     )
+    with st.container():  # Whether or not it holds anything, so that the tabs keep their place.
+        has_own_offer = screen.visit.kept.get(TABS_KEY) in (CourseTab.RULES, CourseTab.FINDINGS)
+        questions.ask_the_first(screen, offer_too=not has_own_offer)
     _findings(screen)
     opened, tab = show.tabs([label for label, _ in _TABS.values()], TABS_KEY)
     with tab:

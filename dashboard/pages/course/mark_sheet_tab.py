@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard.department import exporting
 from dashboard.department.typed_input import matching_labels
+from dashboard.pages import student_decision
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button, list_with_download
 from dashboard.pages.kit.number_box import kept_number
@@ -17,20 +18,17 @@ from dashboard.presentation.kit.phrases import counted
 from dashboard.presentation.results import mark_sheet_tables, rule_sentences
 from dashboard.presentation.results.result_sentences import where_results_come_from
 from engine.domination.analysis import Analysis
-from engine.model.student import CohortRows
+from engine.model.student import CohortRow, CohortRows
+from engine.numeric.arrays import Flags
 from engine.results.attempts import Result
-from engine.results.mark_sheet import USUAL_MARGIN, MarkSheet, Source, find_borderlines
+from engine.results.borderlines import USUAL_MARGIN, find_borderlines
+from engine.results.mark_sheet import MarkSheet
 
-_FILTERS = {
-    Result.UNKNOWN: "Everyone",
-    Result.PASS: "Passed",
-    Result.FAIL: "Failed",
-    Result.INCOMPLETE: "Incomplete",
-}
+_EVERYONE = "Everyone"
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
-    sheet = screen.sheet_with_reasons()
+    sheet = screen.sheet()
     source = where_results_come_from(sheet)
     show.caption(source)
     rows = _filtered(screen, sheet)
@@ -51,23 +49,30 @@ def view(screen: Screen, analysis: Analysis) -> None:
             disabled=not len(rows),
         )
         show.caption(f"{shown} Click a heading to sort.")
-    if sheet.source is not Source.MEAN:
+    student_decision.view(screen, [(sheet, CohortRow(row)) for row in rows.tolist()])
+    if sheet.has_results:
         borderlines(screen, sheet)
+
+
+def _filters(sheet: MarkSheet) -> dict[str, Flags]:
+    everyone = {_EVERYONE: np.ones(len(sheet.totals), dtype=bool)}
+    if sheet.progress.is_under_way:
+        return everyone | {"On course to fail": sheet.on_course_to_fail}
+    results = {"Passed": Result.PASS, "Failed": Result.FAIL, "Incomplete": Result.INCOMPLETE}
+    return everyone | {name: np.asarray(sheet.results == result) for name, result in results.items()}
 
 
 def _filtered(screen: Screen, sheet: MarkSheet) -> CohortRows:
     left, middle, right = st.columns([3, 2, 2], vertical_alignment="bottom")
-    results = [each for each in Result if each and sheet.count(each)]
-    result = left.segmented_control(
-        "Show",
-        [Result.UNKNOWN, *results],
-        format_func=_FILTERS.__getitem__,
-        required=True,
-        **kept("result filter", Result.UNKNOWN, results),
+    filters = {name: flags for name, flags in _filters(sheet).items() if flags.any()}
+    shown = left.segmented_control(
+        "Show", list(filters), required=True, **kept("result filter", _EVERYONE, filters)
     )
     grades = [name for name, count in reversed(sheet.grade_counts.items()) if count]
-    chosen = middle.multiselect(
-        "Grades", grades, placeholder="All", disabled=not grades, **kept("grade filter", [], grades)
+    chosen = (
+        middle.multiselect("Grades", grades, placeholder="All", **kept("grade filter", [], grades))
+        if grades
+        else []
     )
     search = right.text_input(
         "Find a student",
@@ -75,8 +80,7 @@ def _filtered(screen: Screen, sheet: MarkSheet) -> CohortRows:
         **kept(f"find in sheet {screen.visit.hide_names}", ""),
     )
     wanted = matching_labels(sheet.cohort.students.labels, search)
-    if result:
-        wanted &= sheet.results == result
+    wanted &= filters[shown or _EVERYONE]
     if chosen:
         wanted &= np.isin(sheet.grades, chosen)
     return CohortRows(np.flatnonzero(wanted))

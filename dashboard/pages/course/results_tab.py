@@ -1,9 +1,11 @@
 """How the cohort did."""
 
+import numpy as np
 import streamlit as st
 
 from dashboard.pages.course import rules_tab
 from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import list_with_download
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.presentation.domination import explanation
@@ -11,37 +13,47 @@ from dashboard.presentation.kit.listing import Column
 from dashboard.presentation.kit.palette import colours_under
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.kit.rounding import as_mark
-from dashboard.presentation.results import result_figures, result_tables
-from dashboard.presentation.results.result_sentences import ACHIEVED_WEIGHT, outcome, where_results_come_from
-from dashboard.presentation.results.rule_sentences import warning_of_differences
+from dashboard.presentation.results import mark_sheet_tables, result_figures, result_tables
+from dashboard.presentation.results.result_sentences import (
+    ACHIEVED_WEIGHT,
+    outcome,
+    total_label,
+    where_results_come_from,
+)
 from engine.domination.analysis import Analysis
 from engine.model.settings import Settings
-from engine.results.achieved_weight import AchievedWeights
-from engine.results.find_rules import compare_with_file
+from engine.model.student import CohortRows
+from engine.results.achieved_weight import AchievedWeights, achieved_weights
 from engine.results.mark_sheet import MarkSheet, Source
-from engine.results.statistics import Outcomes, outcomes_of, rows_by_section, summarise
+from engine.results.offer import offer_for
+from engine.results.statistics import Tally, rows_by_section, summarise, tally_of
 
 _MOST_GROUPS_DRAWN = 40
+_RATES = "Pass rates are at {}. They count the absent, but not the excused or work that awaits a mark."
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
     sheet, settings = screen.sheet(), analysis.settings
-    outcomes, each = outcomes_of(sheet), summarise(sheet, settings)
-    names = result_tables.names_of(each, sheet.source)
-    differences = warning_of_differences(compare_with_file(sheet)) if sheet.source is Source.RULES else ""
+    outcomes, each = tally_of(sheet), summarise(sheet, settings)
+    names = result_tables.names_of(each, total_label(sheet))
     show.caption(sentences(outcome(outcomes), where_results_come_from(sheet)))
-    if differences:
-        show.note(differences, "problem")
-    if sheet.source is Source.MEAN and not screen.chosen.is_read_only:
+    if (
+        sheet.source is Source.MEAN
+        and screen.may_change(screen.chosen)
+        and not (sheet.cohort.rules or offer_for(sheet))
+    ):
         rules_tab.offer_equal_weights(screen)
-    _grades_and_weights(outcomes, screen.weights())
+    _who_needs_a_look(screen, sheet)
+    _grades_and_weights(outcomes, achieved_weights(sheet))
 
     st.subheader("Each component", anchor=False)
     show.table(result_tables.statistics(each, names))
     show.caption(
-        f"Scores are percentages. Rates count the absent, at a pass mark of {as_mark(sheet.pass_mark)}. "
-        "A component's leaves out the excused, and work that awaits a mark. "
-        f"{explanation.who_took_part(analysis)[-1]}"
+        sentences(
+            "Scores are percentages.",
+            "" if sheet.pass_mark is None else _RATES.format(as_mark(sheet.pass_mark)),
+            explanation.who_took_part(analysis)[-1],
+        )
     )
     left, right = st.columns(2, gap="medium", vertical_alignment="bottom")
     with left:
@@ -65,7 +77,22 @@ def view(screen: Screen, analysis: Analysis) -> None:
     _by_section(sheet, settings, names)
 
 
-def _grades_and_weights(outcomes: Outcomes, weights: AchievedWeights | None) -> None:
+def _who_needs_a_look(screen: Screen, sheet: MarkSheet) -> None:
+    """In progress, those on course to fail; at the end, those whose result needs a decision."""
+    rows = sheet.undecided
+    title = "Results that need a decision"
+    if sheet.progress.is_under_way:
+        at_risk = np.flatnonzero(sheet.on_course_to_fail)
+        rows = CohortRows(
+            at_risk[np.argsort(-np.nan_to_num(sheet.needs[at_risk], nan=np.inf), kind="stable")]
+        )
+        title = "On course to fail"
+    if len(rows):
+        st.subheader(title, anchor=False)
+        list_with_download(screen, mark_sheet_tables.outcomes(sheet, rows), title.lower())
+
+
+def _grades_and_weights(outcomes: Tally, weights: AchievedWeights | None) -> None:
     if not (outcomes.grades or weights):
         return
     places = st.columns(2, gap="medium")

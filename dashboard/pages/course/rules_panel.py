@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.department.rules_draft import GroupDraft, ResitDraft, RulesDraft
+from dashboard.pages.kit import show
 from dashboard.pages.state.visit import bound, current_visit
 from dashboard.presentation.kit.rounding import as_mark
 from engine.model.cohort import Cohort
@@ -15,10 +16,11 @@ from engine.model.records import RecordKind
 from engine.model.rules import Absent
 
 _GROUP_WIDTHS, _RESIT_WIDTHS = (2.2, 5, 1.4, 1.4, 1.4, 0.7), (3, 3, 2.2, 2.2, 0.7)
+_LESS_USUAL_WIDTHS = (2, 3, 3, 2)
 _ABSENT = {Absent.INCOMPLETE: "Leaves the student incomplete", Absent.ZERO: "Counts as zero"}
 
 
-def view(draft: RulesDraft, cohort: Cohort, usual_pass_mark: float) -> None:
+def view(draft: RulesDraft, cohort: Cohort, course_pass_mark: float | None) -> None:
     _groups(draft, list(cohort.component_names))
     grouped = [name for group in draft.groups for name in group.components]
     others = [name for name in cohort.component_names if name not in grouped]
@@ -29,7 +31,7 @@ def view(draft: RulesDraft, cohort: Cohort, usual_pass_mark: float) -> None:
     _resits(draft, list(dict.fromkeys([*recorded[RecordKind.RESIT], *named, *others])), grouped)
 
     left, middle, right = st.columns([1, 1, 2])
-    usual = f"The department's, {as_mark(usual_pass_mark)}"
+    usual = "None yet" if course_pass_mark is None else f"The course's, {as_mark(course_pass_mark)}"
     left.text_input("Total needed to pass", placeholder=usual, live=True, **_box(draft, "pass_mark"))
     middle.text_input(
         "Round it to the nearest", placeholder="Not rounded", live=True, **_box(draft, "round_to")
@@ -52,6 +54,56 @@ def view(draft: RulesDraft, cohort: Cohort, usual_pass_mark: float) -> None:
         right.multiselect(
             "Bonus points, added to the total", bonuses, placeholder="None", **_box(draft, "bonus")
         )
+    if (less_usual := st.expander("Less usual rules", key="less usual rules", on_change="rerun")).open:
+        with less_usual:
+            _less_usual(draft, grouped, list(dict.fromkeys([*draft.penalty, *bonuses])))
+
+
+def _less_usual(draft: RulesDraft, grouped: list[str], others: list[str]) -> None:
+    worst, best, penalty = st.columns([1, 1, 2])
+    worst.text_input("The worst total", live=True, **_box(draft, "worst"))
+    best.text_input("The best total", live=True, **_box(draft, "best"))
+    penalty.multiselect(
+        "Penalty points, taken from the total", others, placeholder="None", **_box(draft, "penalty")
+    )
+    _headings(
+        _LESS_USUAL_WIDTHS,
+        "Part of the total",
+        "Never dropped",
+        "A worse score gives way to",
+        "Other weight, if better",
+    )
+    for number, group in enumerate(draft.groups, 1):
+        name, kept, replacing, weight = st.columns(
+            _LESS_USUAL_WIDTHS, gap="xsmall", vertical_alignment="center"
+        )
+        with name:
+            show.note(group.name or ", ".join(group.components))
+        options = list(dict.fromkeys([*group.components, *group.never_drop]))
+        kept.multiselect(
+            f"Never dropped in part {number}",
+            options,
+            label_visibility="collapsed",
+            **_box(group, "never_drop"),
+        )
+        options = list(dict.fromkeys(filter(None, [*grouped, group.replaced_by])))
+        replacing.selectbox(
+            f"What replaces a score in part {number}",
+            options,
+            None,
+            label_visibility="collapsed",
+            **_box(group, "replaced_by"),
+        )
+        weight.text_input(
+            f"Other weight of part {number}",
+            label_visibility="collapsed",
+            live=True,
+            **_box(group, "other_weight"),
+        )
+    for number, resit in enumerate(draft.resits, 1):
+        with st.container(horizontal=True):
+            st.checkbox(f"Resit {number} is averaged with the first mark", **_box(resit, "averaged"))
+            st.checkbox(f"Resit {number} is open to those who passed", **_box(resit, "open_to_all"))
 
 
 def _box(draft: RulesDraft | GroupDraft | ResitDraft, part: str) -> dict[str, Any]:

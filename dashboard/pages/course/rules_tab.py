@@ -1,56 +1,49 @@
 """The course's rules: those found in the file's totals, those in force, and a panel to change them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.department import exporting, setting_rules
+from dashboard.department import choosing, exporting, setting_rules
 from dashboard.department.exporting import Download
 from dashboard.department.rules_draft import RulesDraft
+from dashboard.pages import questions
 from dashboard.pages.course import rules_panel
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button, list_with_download
+from dashboard.pages.kit.number_box import number_box
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept, problems_told_to
 from dashboard.presentation.keeping.access_sentences import ONLY_READING
 from dashboard.presentation.kit.phrases import joined, sentences
 from dashboard.presentation.results import mark_sheet_tables, rule_sentences
 from engine.domination.analysis import Analysis
-from engine.model.records import RecordKind
-from engine.model.rules import Rules
-from engine.results.find_rules import Agreement, compare_with_file
-from engine.results.mark_sheet import by_the_rules, equal_weights, rules_from_weights
+from engine.model.cohort import Cohort
+from engine.model.rules import Rules, check_no_contradiction
+from engine.results.find_weighting import NoRules
+from engine.results.grading import mark_sheet
+from engine.results.mark_sheet import MarkSheet
+from engine.results.offer import Offer, offer_for
+from engine.results.weights import equal_weights, rules_from_weights
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
-    cohort, found = analysis.cohort, screen.found_rules()
-    suggested = found.sheet.working.rules if found and found.sheet.working else None
-    if cohort.rules:
-        show.note(f"In force: {rule_sentences.weighting(cohort.rules)}.", "strong")
-        show.caption(rule_sentences.conditions_of_passing(cohort.rules))
-    elif found and suggested:
-        show.note(rule_sentences.offer(found), "strong")
-        show.caption(rule_sentences.conditions_of_passing(suggested))
-        if not screen.chosen.is_read_only:
-            _save_button(screen, "Use these rules", lambda: suggested, key="accept")
-        _differences(screen, found)
-    else:
-        why_none = (
-            rule_sentences.NONE_FOUND if cohort.recorded(RecordKind.TOTAL) else rule_sentences.NO_TOTALS
+    sheet = screen.sheet()
+    cohort = sheet.cohort
+    offer = offer_for(sheet)
+    _present_rules(screen, sheet, offer)
+    if not screen.may_change(screen.chosen):
+        show.caption(
+            ONLY_READING if screen.chosen.is_read_only else "It is signed off, so its rules cannot change."
         )
-        show.note(
-            sentences("No rules are set.", why_none, "" if screen.chosen.is_read_only else "Set them below."),
-            "strong",
-        )
-    if cohort.rules and (in_force := compare_with_file(screen.sheet())):
-        show.note(f"Against the file's own totals and grades: {rule_sentences.how_many_agree(in_force)}")
-        _differences(screen, in_force)
-
-    if screen.chosen.is_read_only:
-        show.caption(ONLY_READING)
         return
+    if not (cohort.rules and cohort.rules.pass_mark is not None):
+        _pass_marks(screen, sheet)
+
     st.subheader("Change the rules", anchor=False)
     key = f"rules {screen.chosen.id}"
     draft: RulesDraft | None = screen.visit.kept.get(key)
@@ -58,16 +51,52 @@ def view(screen: Screen, analysis: Analysis) -> None:
         show.note(rule_sentences.OVERTAKEN, "problem")
     elif not draft or draft.in_force != cohort.rules:
         start = (
-            cohort.rules
-            or suggested
-            or _of_the_year_before(screen)
-            or rules_from_weights(cohort)
-            or equal_weights(cohort)
+            cohort.rules or (offer and offer.rules) or rules_from_weights(cohort) or sheet.context.last_rules
         )
-        screen.visit.kept[key] = RulesDraft.of(start, cohort)
+        screen.visit.kept[key] = RulesDraft.of(start or equal_weights(cohort), _with_work_to_come(sheet))
     effect_place = st.container(key="effect")
-    rules_panel.view(screen.visit.kept[key], cohort, screen.settings.pass_mark)
+    rules_panel.view(
+        screen.visit.kept[key], _with_work_to_come(sheet), sheet.pass_mark if sheet.passing.is_given else None
+    )
     _effect_and_saving(screen, key, effect_place)
+
+
+def _with_work_to_come(sheet: MarkSheet) -> Cohort:
+    """The cohort with every component that rules may name. What its weights lack has no name."""
+    return sheet.cohort if sheet.progress.weight_to_come else sheet.worked
+
+
+def _present_rules(screen: Screen, sheet: MarkSheet, offer: Offer | None) -> None:
+    if rules := sheet.cohort.rules:
+        show.note(f"In force: {rule_sentences.weighting(rules)}.", "strong")
+        show.caption(rule_sentences.conditions_of_passing(rules))
+        if sheet.agreement and not sheet.progress.is_under_way:
+            show.note(
+                f"Against the file's own totals and grades: {rule_sentences.how_many_agree(sheet.agreement)}"
+            )
+    elif offer:
+        questions.offer_rules(screen, key="rules")
+        widths = rule_sentences.how_closely_grades_show(sheet.context.boundaries)
+        show.caption(sentences(rule_sentences.in_full(offer.rules), widths))
+    else:
+        found = sheet.context.found
+        why = rule_sentences.WHY_NONE[found] if isinstance(found, NoRules) else ""
+        show.note(sentences("No rules are set.", why), "strong")
+    if sheet.agreement and len(sheet.agreement.differing) and not sheet.progress.is_under_way:
+        list_with_download(
+            screen, mark_sheet_tables.differences(sheet.agreement), "differences from the rules"
+        )
+
+
+def _pass_marks(screen: Screen, sheet: MarkSheet) -> None:
+    look: dict[str, Any] = {"may_be_empty": True, "placeholder": "None", "width": 260}
+    with st.container(horizontal=True):
+        store = partial(setting_rules.set_pass_mark, screen.desk, screen.years_of(screen.chosen))
+        number_box("This course's pass mark", sheet.cohort.pass_mark, store, key="course pass mark", **look)
+        if screen.rights.manages and not screen.sample:
+            usual = sheet.context.department_pass_mark
+            store = partial(choosing.set_pass_mark, screen.desk)
+            number_box("That of every other course", usual, store, key="usual pass mark", **look)
 
 
 def offer_equal_weights(screen: Screen) -> None:
@@ -79,35 +108,19 @@ def offer_equal_weights(screen: Screen) -> None:
     st.button("Use equal weights", key=f"equal {ref.id}", on_click=screen.visit.action(use))
 
 
-def offer_to_count_resits(screen: Screen) -> None:
-    if screen.cohort().rules or screen.chosen.is_read_only:
-        return
-    if (found := screen.found_rules()) and (working := found.sheet.working):
-        show.caption(f"The rules found in the file: {rule_sentences.in_full(working.rules)}")
-        _save_button(screen, "Use these rules, and count the resits", lambda: working.rules, key="resits")
-
-
-def _of_the_year_before(screen: Screen) -> Rules | None:
-    years = screen.years_of(screen.chosen)
-    position = years.index(screen.chosen)
-    return screen.cohort(years[position - 1]).rules if position else None
-
-
-def _differences(screen: Screen, found: Agreement) -> None:
-    if len(found.differing):
-        list_with_download(screen, mark_sheet_tables.differences(found), "differences from the rules")
-
-
 def _effect_and_saving(screen: Screen, draft_key: str, effect_place: DeltaGenerator) -> None:
     visit, ref, cohort = screen.visit, screen.chosen, screen.cohort()
     draft: RulesDraft = visit.kept[draft_key]
     with effect_place, problems_told_to(partial(show.note, kind="problem")):
-        tried = by_the_rules(cohort, draft.rules(), screen.settings.pass_mark)
-        against_the_file = compare_with_file(tried)
-        agreement = (
-            f"Against the file: {rule_sentences.how_many_agree(against_the_file)}" if against_the_file else ""
+        sheet = screen.sheet()
+        rules = draft.rules()
+        check_no_contradiction(rules, sheet.pass_mark if sheet.passing.is_given else None)
+        tried = mark_sheet(replace(sheet.uploaded, rules=rules, unplaced=()), sheet.context)
+        agreement = None if tried.progress.is_under_way else tried.agreement
+        against_the_file = (
+            f"Against the file: {rule_sentences.how_many_agree(agreement)}" if agreement else ""
         )
-        show.note(sentences(rule_sentences.effect(screen.sheet(), tried), agreement), "effect")
+        show.note(sentences(rule_sentences.effect(sheet, tried), against_the_file), "effect")
 
     def remove() -> str:
         setting_rules.set_rules(screen.desk, ref, None)
@@ -117,7 +130,7 @@ def _effect_and_saving(screen: Screen, draft_key: str, effect_place: DeltaGenera
     def as_toml() -> Download:
         return exporting.rules(ref, draft.rules())
 
-    _save_button(screen, "Save the rules", draft.rules, key="save")
+    _save_button(screen, draft.rules)
     with st.container(horizontal=True):
         st.button("Undo my changes", on_click=visit.kept.pop, args=(draft_key, None))
         download_button("Download for the command line", as_toml, key="rules")
@@ -127,9 +140,9 @@ def _effect_and_saving(screen: Screen, draft_key: str, effect_place: DeltaGenera
                 st.button("Remove them", key=f"remove {ref.entry.revision}", on_click=visit.action(remove))
 
 
-def _save_button(screen: Screen, label: str, rules: Callable[[], Rules], *, key: str) -> None:
+def _save_button(screen: Screen, rules: Callable[[], Rules]) -> None:
     """`rules` is asked only at the click, which may bring a last keystroke with it."""
-    ref, choice = screen.chosen, f"other years {key}"
+    ref, choice = screen.chosen, "other years"
     others = [each for each in screen.years_of(ref) if each != ref]
 
     def save() -> str:
@@ -141,9 +154,9 @@ def _save_button(screen: Screen, label: str, rules: Callable[[], Rules], *, key:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
-            label,
+            "Save the rules",
             type="primary",
-            key=f"{key} {ref.id} {ref.entry.revision}",
+            key=f"save {ref.id} {ref.entry.revision}",
             on_click=screen.visit.action(save),
         )
         if others:

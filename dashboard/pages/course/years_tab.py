@@ -12,7 +12,6 @@ from dashboard.presentation.results.result_sentences import over_the_years
 from dashboard.presentation.results.result_tables import means_by_year
 from engine.domination.analysis import Analysis
 from engine.model.identity import name_key
-from engine.results.mark_sheet import mark_sheet
 from engine.results.statistics import summarise
 
 _YEARS_DRAWN = 8
@@ -28,13 +27,9 @@ def view(screen: Screen, analysis: Analysis) -> None:
     show.table(domination_tables.answers_by_year(found))
 
     up_to = max(refs.index(screen.chosen) + 1, _YEARS_DRAWN)
-    analyses = [screen.analysis(key) for key in refs[:up_to][-_YEARS_DRAWN:]]
-    by_year = {
-        each.cohort.year or "No year": summarise(
-            mark_sheet(each.cohort, each.settings.pass_mark), each.settings
-        )[:-1]
-        for each in analyses
-    }
+    drawn = refs[:up_to][-_YEARS_DRAWN:]
+    analyses = [screen.analysis(ref) for ref in drawn]
+    by_year = {ref.year or "No year": summarise(screen.sheet(ref), screen.settings)[:-1] for ref in drawn}
     names = list(
         {name_key(name): name for each in (analysis, *analyses) for name in each.table.names}.values()
     )

@@ -22,7 +22,7 @@ _NAME, _WEIGHT, _TAKES_PART, _MAXIMUM = "name", "weight", "takes part", "maximum
 
 
 def view(screen: Screen) -> None:
-    ref, cohort = screen.chosen, screen.cohort()
+    ref, cohort = screen.chosen, screen.sheet().uploaded
     seen = f"{ref.id} {ref.entry.revision}"
     st.header("Change a cohort", anchor=False)
     show.note(f"{ref.title}: {contents(cohort)}.", "strong")

@@ -11,10 +11,8 @@ from dashboard.department.uploads import UploadedSheet, combine_sheets
 from dashboard.pages import upload_box
 from dashboard.pages.data_page import questions, saving, sheet_panel
 from dashboard.pages.kit import show
-from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import Page, Visit, kept, problems_told_to
-from dashboard.presentation.findings.mistakes import entry_errors
 from dashboard.presentation.kit.phrases import counted, joined
 from engine.model.cohort import Cohort
 from engine.model.errors import InputError
@@ -55,13 +53,6 @@ def _decide(screen: Screen) -> None:
         show.headline(
             f"Ready: {counted(len(cohorts), 'cohort')}. Check below what was understood, and go on."
         )
-
-    # These stop nothing, but now is when the file is easiest to correct.
-    revisions = [each.revision for each in cohorts]
-    errors = remembered(
-        lambda: entry_errors(cohorts, screen.settings), "entry errors", revisions, screen.settings
-    )
-    show.paragraphs(errors, "problem")
 
     def go_on(opened: list[CohortId]) -> None:
         desk.uploads = [each for each in desk.uploads if all(each is not done for done in under_review)]

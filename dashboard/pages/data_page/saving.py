@@ -1,22 +1,29 @@
 """Saving into the workspace, with what it would change shown first."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.department import importing
-from dashboard.department.importing import Change
+from dashboard.department import importing, previewing, setting_rules
+from dashboard.department.importing import Change, NewMarks
 from dashboard.pages.data_page import joining
 from dashboard.pages.kit import show
+from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
+from dashboard.presentation.findings.mistakes import entry_errors
 from dashboard.presentation.keeping import saving_sentences, upload_tables
-from dashboard.presentation.kit.phrases import counted, joined
+from dashboard.presentation.kit.phrases import counted, joined, sentences
+from dashboard.presentation.results import rule_sentences
 from engine.model.cohort import Cohort
 from engine.model.identity import CohortId
+from engine.results.offer import Offer, offers_for
 
 _CHANGES_SHOWN, _LONG_TEXT = 30, 2_000
+_NEW_MARKS = {NewMarks.FINAL: "Are final", NewMarks.RAW: "Still need the decisions applied"}
 
 
 def offer(
@@ -27,7 +34,11 @@ def offer(
     then: Callable[[list[CohortId]], None] | None = None,
 ) -> None:
     """A Save button. `then` is given the cohorts once they are saved."""
-    if not (desk := screen.desk).saved:
+    desk = screen.desk
+    if not (desk.saved and all(cohort.year for cohort in cohorts)):
+        with details:
+            _show_what_the_marks_say(screen, cohorts)
+    if not desk.saved:
         return
     if undated := [cohort.title for cohort in cohorts if not cohort.year]:
         with details:
@@ -39,7 +50,11 @@ def offer(
         planned = importing.plan(desk, cohorts)
         if how := joining.choices(screen, cohorts, planned):
             planned = importing.plan(desk, cohorts, **how)
+        if any(change.unclear for change in planned):
+            how |= _ask_about_decisions(planned)
+            planned = importing.plan(desk, cohorts, **how)
         _show_plan(cohorts, planned)
+        offers = _show_what_the_marks_say(screen, [change.result for change in planned])
         overwrites = any(change.overwrites for change in planned)
         # The keys change with the plan, so that neither agreement nor a click carries over to one not seen.
         seen = hash(tuple((each.stored and each.stored.revision, each.result.revision) for each in planned))
@@ -47,16 +62,65 @@ def offer(
             "Overwrite what is saved, as shown", **kept(f"agree {seen}", False)
         )
 
-    def save() -> str:
-        changes = importing.save(desk, cohorts, overwrite=overwrites and agreed, as_planned=planned, **how)
+    agreed = agreed and how.get("new_marks", True) is not None
+
+    def save(*, with_rules: bool) -> str:
+        accepted: list[Cohort] = []
+
+        accept = (
+            (lambda *saved: accepted.extend(setting_rules.accept_offers_in(desk, *saved)))
+            if with_rules
+            else None
+        )
+        changes = importing.save(
+            desk, cohorts, overwrite=overwrites and agreed, as_planned=planned, afterwards=accept, **how
+        )
         screen.visit.chosen = changes[0].result.id
         if then:
             then([change.result.id for change in changes])
-        return f"Saved {counted(len(cohorts), 'cohort')}."
+        return sentences(f"Saved {counted(len(cohorts), 'cohort')}.", rule_sentences.accepted(accepted))
 
-    buttons.button(
-        "Save", type="primary", disabled=not agreed, key=f"save {seen}", on_click=screen.visit.action(save)
+    labels = {True: rule_sentences.accepting(offers, "Save, and use")} if offers else {}
+    for with_rules, label in (labels | {False: "Save"}).items():
+        buttons.button(
+            label,
+            type="primary" if with_rules == bool(offers) else "secondary",
+            disabled=not agreed,
+            key=f"save {with_rules} {seen}",
+            on_click=screen.visit.action(partial(save, with_rules=with_rules)),
+        )
+
+
+def _show_what_the_marks_say(screen: Screen, cohorts: Sequence[Cohort]) -> list[Offer]:
+    """Show what looks wrong, and the rules that the totals follow, which are given back."""
+
+    def look() -> tuple[list[str], list[str], list[Offer]]:
+        sheets = previewing.sheets_once_saved(screen.desk, cohorts)
+        offers = offers_for(sheets)
+        return (
+            entry_errors(sheets, screen.settings),
+            rule_sentences.offers_in_lines(offers),
+            [offer for _, offer in offers],
+        )
+
+    revisions = [cohort.revision for cohort in cohorts]
+    errors, lines, offers = remembered(
+        look, "upload", revisions, screen.settings, *screen.depending_on(screen.refs)
     )
+    show.paragraphs(errors, "problem")  # These stop nothing, but now is when the file is easiest to correct.
+    show.paragraphs(lines, "effect")
+    return offers
+
+
+def _ask_about_decisions(planned: Sequence[Change]) -> dict[str, Any]:
+    show.note(saving_sentences.unclear_marks(planned), "problem")
+    show.long_table(upload_tables.unclear(planned))
+    key = f"new marks {hash(tuple(change.stored and change.stored.revision for change in planned))}"
+    return {
+        "new_marks": st.radio(
+            "These marks", list(_NEW_MARKS), None, _NEW_MARKS.__getitem__, **kept(key, None)
+        )
+    }
 
 
 def _show_plan(cohorts: Sequence[Cohort], planned: Sequence[Change]) -> None:
@@ -64,7 +128,12 @@ def _show_plan(cohorts: Sequence[Cohort], planned: Sequence[Change]) -> None:
     renamed = {read.course: saved.course for read, saved in pairs if read.key.course != saved.key.course}
     show.paragraphs(f"{old} was renamed {new}, so this is saved as {new}." for old, new in renamed.items())
     to_see = sorted(
-        (each for each in planned if each.stored or each.copy_of), key=lambda each: not each.overwrites
+        (
+            each
+            for each in planned
+            if each.stored or each.copy_of or each.rules_misfit or each.result.unplaced
+        ),
+        key=lambda each: not each.overwrites,
     )
     shown = max(_CHANGES_SHOWN, sum(each.overwrites for each in to_see))
     told = [saving_sentences.change(change) for change in to_see[:shown]]

@@ -3,17 +3,19 @@
 import streamlit as st
 
 from dashboard.department import browsing
-from dashboard.pages import report_panel, upload_box
+from dashboard.pages import questions, upload_box
 from dashboard.pages.kit import show
 from dashboard.pages.overview import attention, course_list
 from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.domination import explanation
-from dashboard.presentation.kit.phrases import NO_YEAR
+from dashboard.presentation.kit.phrases import NO_YEAR, counted
 from dashboard.presentation.results.result_sentences import the_year_in_all
-from dashboard.reports.audience import Paper
+from dashboard.presentation.results.rule_sentences import offers_in_lines
+from engine.findings.summary import Summary
 from engine.model.years import year_key, year_order
+from engine.results.offer import offers_for
 
 
 def view(screen: Screen) -> None:
@@ -30,12 +32,28 @@ def view(screen: Screen) -> None:
     people = remembered(lambda: browsing.count_students(screen.desk, refs), "students", refs)
     show.headline(the_year_in_all(year, [each for each in found if each.key.year == year_key(year)], people))
     attention.view(screen)
-    with st.expander("Make the papers for the board or the examiner"):
-        report_panel.view(screen, screen.refs, Paper.BOARD)
+    _offer_rules(screen, found)
 
     course_list.view(screen, found)
     with st.expander("How this is worked out"):
         show.paragraphs(explanation.HOW_TO_READ)
+
+
+def _offer_rules(screen: Screen, summaries: list[Summary]) -> None:
+    """One action for every course whose totals follow rules that are not in force."""
+    refs = [
+        ref
+        for ref, summary in zip(screen.refs, summaries, strict=True)
+        if summary.has_an_offer and not ref.is_read_only
+    ]
+    if not refs:
+        return
+    courses = counted(len({ref.key.course for ref in refs}), "course")
+    if (panel := st.expander(f"Confirm the rules found for {courses}", key="offers", on_change="rerun")).open:
+        with panel:
+            offers = offers_for(screen.sheets(refs))
+            show.paragraphs(offers_in_lines(offers))
+            questions.accept_button(screen, offers, key="all")
 
 
 def _choose_year(screen: Screen) -> None:

@@ -7,9 +7,9 @@ from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import Page, kept
 from dashboard.presentation.findings.finding_sentences import NOTHING_STANDS_OUT, finding, where
-from dashboard.presentation.findings.notes import topic_of
 from dashboard.presentation.kit.phrases import sentences
 from engine.findings.agenda import Finding
+from engine.findings.topics import topic_of
 from engine.model.years import year_order
 
 _FINDINGS_SHOWN, _MOST_FINDINGS = 6, 100

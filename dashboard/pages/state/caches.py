@@ -8,22 +8,25 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from dashboard.department import browsing
-from dashboard.department.desk import CohortRef, Desk
+from dashboard.department.desk import CohortRef
+from dashboard.department.results import Results
 from engine.domination.analysis import Analysis, analyse
 from engine.model.cohort import Cohort
 from engine.model.settings import Settings
+from engine.results.grading import listable
+from engine.results.mark_sheet import MarkSheet
 
 Remembered = TypeVar("Remembered")
 
 
-def cohort_of(desk: Desk, ref: CohortRef, *, hide_names: bool) -> Cohort:
-    return _cohort(desk, ref, repr(ref), hide_names)
+def sheet_of(results: Results, ref: CohortRef, *, hide_names: bool) -> MarkSheet:
+    """In an order that may be listed."""
+    return _sheet(results, ref, f"{ref!r} {results.key(ref)}", hide_names)
 
 
 @st.cache_resource(scope="session", max_entries=12, show_spinner=False)
-def _cohort(_desk: Desk, _ref: CohortRef, key: str, hide_names: bool) -> Cohort:
-    return browsing.load(_desk, [_ref], hide_names=hide_names)[0]
+def _sheet(_results: Results, _ref: CohortRef, key: str, hide_names: bool) -> MarkSheet:
+    return listable(_results.sheets([_ref], hide_names=hide_names)[0])
 
 
 def cached_analysis(cohort: Cohort, settings: Settings) -> Analysis:
@@ -49,5 +52,5 @@ def _remembered(_compute: Callable[[], Any], key: str) -> Any:
 
 
 def forget_all() -> None:
-    for each in (_cohort, _analysis, _remembered):
+    for each in (_sheet, _analysis, _remembered):
         each.clear()

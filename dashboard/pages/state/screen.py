@@ -1,30 +1,27 @@
 """What one redraw is made from: the visitor's own cohorts, or else a sample. They never mix."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 
 from dashboard.department import browsing, choosing, noting
 from dashboard.department.desk import CohortRef, Shelf
+from dashboard.department.results import Results
 from dashboard.department.summaries import count_lacking, summaries
 from dashboard.pages.kit import progress_bar
-from dashboard.pages.state.caches import cached_analysis, cohort_of, remembered
+from dashboard.pages.state.caches import cached_analysis, remembered, sheet_of
 from dashboard.pages.state.visit import Visit
 from engine.domination.analysis import Analysis
 from engine.findings.agenda import Finding, Item, agenda
 from engine.findings.summary import Summary
-from engine.model.cohort import Cohort
+from engine.model.cohort import Cohort, CohortKey
 from engine.model.identity import name_key
 from engine.model.note import Note
-from engine.model.records import RecordKind
 from engine.model.settings import Settings
 from engine.model.years import year_order
-from engine.results.achieved_weight import AchievedWeights, achieved_weights
-from engine.results.find_rules import Agreement, find_rules
-from engine.results.mark_sheet import MarkSheet, mark_sheet
+from engine.results.mark_sheet import MarkSheet
 
-_YEARS_POOLED, _QUICK_COHORTS = 5, 60
+_QUICK_COHORTS = 60
 
 
 class Scope(Enum):
@@ -51,6 +48,7 @@ class Screen:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.desk, self.rights = visit, visit.desk, visit.rights
         self.in_force = choosing.in_force(self.desk)
+        self.results = Results(self.desk)
         self.own = sorted(browsing.own_cohorts(self.desk), key=_order)
         sound = [ref for ref in self.own if not ref.is_damaged]
         self.sample = visit.sample or (None if sound else Shelf.PROGRAMME)
@@ -76,8 +74,8 @@ class Screen:
 
     @property
     def scenario(self) -> Settings:
-        """What is being tried on the What-if page, under the department's pass mark."""
-        return replace(self.visit.trying or self.settings, pass_mark=self.settings.pass_mark)
+        """What is being tried on the What-if page."""
+        return self.visit.trying or self.settings
 
     def years_of(self, ref: CohortRef) -> list[CohortRef]:
         return [each for each in self.refs if name_key(each.course) == ref.key.course]
@@ -86,20 +84,41 @@ class Screen:
     def of_the_year(self) -> list[CohortRef]:
         return [ref for ref in self.refs if ref.key.year == self.chosen.key.year]
 
-    def in_file_order(self, refs: Sequence[CohortRef]) -> list[Cohort]:
-        """See `browsing.load_in_file_order`."""
-        return browsing.load_in_file_order(self.desk, refs, hide_names=self.visit.hide_names)
+    def sheets(self, refs: Sequence[CohortRef]) -> list[MarkSheet]:
+        """In their files' order, which may give hidden names away: sort whatever is listed from them."""
+        return remembered(
+            lambda: self.results.sheets(refs, hide_names=self.visit.hide_names),
+            "sheets",
+            *self.depending_on(refs),
+        )
+
+    def depending_on(self, refs: Sequence[CohortRef]) -> tuple[object, ...]:
+        """A cache key for anything that is made from these cohorts' results."""
+        return [(ref.id, ref.is_read_only, self.results.key(ref)) for ref in refs], self.visit.hide_names
 
     def agenda(self, refs: Sequence[CohortRef], year: str | None = None) -> list[Item]:
         """One year's findings among these cohorts; by default, the chosen year's."""
-        observed, by_key = [each.observed for each in self.summaries(refs)], {ref.key: ref for ref in refs}
-        year, settings = self.chosen.year if year is None else year, self.in_force.settings
+        by_key = {ref.key: ref for ref in refs}
+        year = self.chosen.year if year is None else year
+        observed = [summary.observed for summary in self.summaries(refs)]
+
+        def sheet_of_key(key: CohortKey) -> MarkSheet:
+            return self.results.sheets([by_key[key]], hide_names=self.visit.hide_names)[0]
+
         return remembered(
-            lambda: agenda(
-                observed, lambda key: self.in_file_order([by_key[key]])[0], settings.pass_mark, year
-            ),
-            *("agenda", refs, year, settings, self.visit.hide_names),
+            lambda: agenda(observed, sheet_of_key, year),
+            "agenda",
+            year,
+            self.in_force.settings,
+            *self.depending_on(refs),
         )
+
+    def ref_of(self, cohort: Cohort) -> CohortRef:
+        return next(ref for ref in self.refs if ref.id == cohort.id)
+
+    def may_change(self, ref: CohortRef) -> bool:
+        """Whether to offer what changes its results."""
+        return not (ref.is_read_only or self.sheet(ref).cohort.sign_off)
 
     def findings(self) -> list[Finding]:
         """The chosen cohort's, as on the Overview; or from its course alone, if the rest would take long."""
@@ -118,39 +137,16 @@ class Screen:
             Scope.EVERYTHING: self.refs,
         }[scope]
 
+    def sheet(self, ref: CohortRef | None = None) -> MarkSheet:
+        """The results of a cohort; by default, of the chosen one."""
+        return sheet_of(self.results, ref or self.chosen, hide_names=self.visit.hide_names)
+
     def cohort(self, ref: CohortRef | None = None) -> Cohort:
-        return cohort_of(self.desk, ref or self.chosen, hide_names=self.visit.hide_names)
+        """With its marks in force."""
+        return self.sheet(ref).cohort
 
     def analysis(self, ref: CohortRef | None = None) -> Analysis:
         return cached_analysis(self.cohort(ref), self.settings)
-
-    def sheet(self) -> MarkSheet:
-        cohort, pass_mark = self.cohort(), self.settings.pass_mark
-        return remembered(
-            lambda: mark_sheet(cohort, pass_mark), "sheet", cohort.id, cohort.revision, pass_mark
-        )
-
-    def sheet_with_reasons(self) -> MarkSheet:
-        """The same results. Where they are the file's own, the rules found in it say why a student failed."""
-        found = None if self.cohort().rules else self.found_rules()
-        return found.recorded_with_reasons if found else self.sheet()
-
-    def found_rules(self) -> Agreement | None:
-        """The rules that the chosen cohort's totals follow, whether or not it has others in force."""
-        cohort, years, pass_mark = self.cohort(), self.years_of(self.chosen), self.settings.pass_mark
-        if not cohort.recorded(RecordKind.TOTAL):
-            return None
-        return remembered(
-            lambda: find_rules(cohort, pass_mark, map(self.cohort, years[-_YEARS_POOLED:])),
-            "found",
-            cohort.revision,
-            years,
-            pass_mark,
-        )
-
-    def weights(self) -> AchievedWeights | None:
-        cohort = self.cohort()
-        return remembered(lambda: achieved_weights(cohort), "weights", cohort.revision)
 
     def summaries(self, refs: Sequence[CohortRef], settings: Settings | None = None) -> list[Summary]:
         with progress_bar.shown_meanwhile():

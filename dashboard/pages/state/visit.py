@@ -34,6 +34,7 @@ class Page(StrEnum):
     COURSE = "Course"
     STUDENTS = "Students"
     WHAT_IF = "What-if"
+    BOARD = "Board"
     METHODS = "Methods"
     DATA = "Data"
     ACCESS = "Access"

@@ -1,5 +1,6 @@
 """Students and scores that someone may want to act on."""
 
+import numpy as np
 import streamlit as st
 
 from dashboard.pages.course.mark_sheet_tab import borderlines
@@ -16,23 +17,29 @@ from dashboard.presentation.results.result_sentences import where_results_come_f
 from engine.domination.analysis import Analysis
 from engine.findings.inspection import Inspection
 from engine.findings.near_cuts import just_under_a_cut
+from engine.model.student import CohortRows
 from engine.results.attempts import Result
-from engine.results.mark_sheet import Source
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
     answer_place = st.container()
-    absent, mark = student_tables.absences(analysis), screen.settings.pass_mark
+    absent = student_tables.absences(analysis)
+    sheet = screen.sheet()
     surprising = remembered(
-        lambda: suspects(Inspection(analysis.cohort, mark)), "suspects", analysis.cache_key
+        lambda: suspects(Inspection(sheet)), "suspects", *screen.depending_on([screen.chosen])
     )
-    sheet = screen.sheet_with_reasons()
-    failing = mark_sheet_tables.full_sheet(sheet, sheet.students_with(Result.FAIL))
-    st.subheader("Failed", anchor=False)
+    is_under_way = sheet.progress.is_under_way
+    rows = (
+        CohortRows(np.flatnonzero(sheet.on_course_to_fail))
+        if is_under_way
+        else sheet.students_with(Result.FAIL)
+    )
+    failing = mark_sheet_tables.full_sheet(sheet, rows)
+    st.subheader("On course to fail" if is_under_way else "Failed", anchor=False)
     show.caption(where_results_come_from(sheet))
     list_with_download(screen, failing, "failed")
 
-    if sheet.source is not Source.MEAN:
+    if sheet.has_results:
         borderlines(screen, sheet)
 
     st.subheader("Absent scores", anchor=False)
@@ -52,4 +59,4 @@ def view(screen: Screen, analysis: Analysis) -> None:
     near = just_under_a_cut(analysis, margin)
     list_with_download(screen, student_tables.under_a_cut(analysis, near), "under a cut")
     with answer_place:
-        show.headline(to_act_on(len(failing), len(absent), len(surprising)))
+        show.headline(to_act_on(0 if is_under_way else len(failing), len(absent), len(surprising)))

@@ -9,13 +9,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.department.desk import CohortRef
 from dashboard.pages.kit.plain_file import upload_plain_file
-from dashboard.pages.state.caches import cohort_of, remembered
+from dashboard.pages.state.caches import remembered, sheet_of
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from data.tables.results_file import result_columns, results_for
-from engine.model.cohort import Cohort
 from engine.model.errors import InputError
-from engine.results.mark_sheet import Source, mark_sheet
+from engine.results.mark_sheet import MarkSheet, Source
 from engine.warning.outcomes import (
     Outcome,
     component_outcome,
@@ -33,13 +32,12 @@ class _Source(Enum):
 class ChosenOutcome(NamedTuple):
     """`key` names the choice, for a cache."""
 
-    of: Callable[[Cohort], Outcome]
+    of: Callable[[MarkSheet], Outcome]
     key: object
 
 
 def choose_outcome(screen: Screen, past: CohortRef, place: DeltaGenerator) -> ChosenOutcome:
-    cohort, mark = screen.cohort(past), screen.settings.pass_mark
-    has_results = mark_sheet(cohort, mark).source is not Source.MEAN
+    has_results = screen.sheet(past).source is not Source.MEAN
     # The labels leave out the pass mark's value, so that changing it keeps the choice.
     labels: dict[_Source | str, str] = {
         _Source.TOTAL: "Failing or leaving the course"
@@ -56,10 +54,10 @@ def choose_outcome(screen: Screen, past: CohortRef, place: DeltaGenerator) -> Ch
         **kept(f"outcome {past.id}", _Source.TOTAL, labels),
     )
     if isinstance(choice, str):
-        return ChosenOutcome(lambda each: component_outcome(each, choice, mark), (choice, mark))
+        return ChosenOutcome(lambda each: component_outcome(each, choice), choice)
     if choice is _Source.FILE:
         return _from_file(screen, past)
-    return ChosenOutcome(lambda each: result_as_outcome(each, mark), mark)
+    return ChosenOutcome(result_as_outcome, choice)
 
 
 def _from_file(screen: Screen, past: CohortRef) -> ChosenOutcome:
@@ -76,7 +74,7 @@ def _from_file(screen: Screen, past: CohortRef) -> ChosenOutcome:
     def results_of(ref: CohortRef) -> list[str]:
         """They are joined on the real IDs, whether or not those are hidden."""
         return remembered(
-            lambda: results_for(cohort_of(screen.desk, ref, hide_names=False), sheet, column),
+            lambda: results_for(sheet_of(screen.results, ref, hide_names=False).cohort, sheet, column),
             "results",
             upload,
             column,
@@ -92,4 +90,6 @@ def _from_file(screen: Screen, past: CohortRef) -> ChosenOutcome:
     )
     if not poor:
         raise InputError("Choose the results that count as struggling.")
-    return ChosenOutcome(lambda each: result_outcome(results_of(refs[each.id]), poor), (upload, column, poor))
+    return ChosenOutcome(
+        lambda each: result_outcome(results_of(refs[each.cohort.id]), poor), (upload, column, poor)
+    )

@@ -1,7 +1,5 @@
 """Learn from a finished year who struggled, and list those most at risk in this one."""
 
-from functools import partial
-
 import streamlit as st
 
 from dashboard.department import exporting
@@ -20,7 +18,7 @@ from dashboard.presentation.warning.warning_tables import may_need_help, warning
 from engine.domination.analysis import Analysis
 from engine.model.errors import InputError
 from engine.warning.decision_tree import CRITERIA, explaining_tree
-from engine.warning.known_work import is_finished, known_so_far, shared_components
+from engine.warning.known_work import known_so_far, shared_components
 from engine.warning.outcomes import result_as_outcome
 from engine.warning.risk import EarlyWarning, learn_warning
 
@@ -63,23 +61,26 @@ def _learn(screen: Screen) -> EarlyWarning:
         left.selectbox("Learn from", years, **kept(f"learn from {screen.chosen.id}", year_before, years))
     )
     outcome = choose_outcome(screen, refs[position], middle)
-    past, now = screen.in_file_order([refs[position], screen.chosen])
-    if not (names := shared_components(past, now)):
+    past, now = screen.sheets([refs[position], screen.chosen])
+    if not (names := shared_components(past.cohort, now.cohort)):
         raise InputError(
             "No component has scores in both years. If they were renamed, match them on the Data page."
         )
     chosen = st.multiselect(
-        "Components known so far", names, **kept(f"inputs {past.id} {now.id}", known_so_far(past, now), names)
+        "Components known so far",
+        names,
+        **kept(f"inputs {past.cohort.id} {now.cohort.id}", known_so_far(past.cohort, now), names),
     )
     inputs = [name for name in names if name in chosen]
     return remembered(
-        lambda: learn_warning(past, inputs, outcome.of, screen.in_file_order(refs[position + 1 :])),
-        *("warning", refs[position:], inputs, outcome.key, screen.visit.hide_names),
+        lambda: learn_warning(past, inputs, outcome.of, screen.sheets(refs[position + 1 :])),
+        *("warning", inputs, outcome.key, *screen.depending_on(refs[position:])),
     )
 
 
 def _who(screen: Screen, warning: EarlyWarning) -> None:
-    (cohort,) = screen.in_file_order([screen.chosen])
+    (sheet,) = screen.sheets([screen.chosen])
+    cohort = sheet.cohort
     risks = warning.risks_in(cohort)
     st.subheader(f"May need help: {counted(int(risks.flagged.sum()), 'student')}", anchor=False)
     same_year = (
@@ -90,7 +91,7 @@ def _who(screen: Screen, warning: EarlyWarning) -> None:
             f"In {cohort.title}, the most urgent first.",
             warning_sentences.CAUTION,
             same_year,
-            warning_sentences.ALREADY_MARKED if is_finished(cohort, warning.learned_from.cohort) else "",
+            "" if sheet.progress.is_under_way else warning_sentences.ALREADY_MARKED,
             warning_sentences.still_being_marked(risks),
         )
     )
@@ -116,11 +117,10 @@ def _why(screen: Screen, warning: EarlyWarning) -> None:
 
 
 def _every_course(screen: Screen) -> None:
-    mark, refs = screen.settings.pass_mark, screen.of_the_year
-    failing = partial(result_as_outcome, usual_pass_mark=mark)
+    refs = screen.of_the_year
     warnings = remembered(
-        lambda: warn_every_course(screen.in_file_order(screen.refs), screen.chosen.year, failing),
-        *("warnings", screen.refs, screen.chosen.year, mark, screen.visit.hide_names),
+        lambda: warn_every_course(screen.sheets(screen.refs), screen.chosen.year, result_as_outcome),
+        *("warnings", screen.chosen.year, *screen.depending_on(screen.refs)),
     )
     listing = may_need_help([risks for _, risks in warnings.found])
     st.subheader(f"May need help: {counted(len(set(listing.columns[0].values)), 'student')}", anchor=False)

@@ -22,7 +22,7 @@ _NAME, _REPLACE, _TO_DELETE = "scenario name", "replace scenario", "scenario to 
 
 
 def adopt_or_reset(screen: Screen, check_typed: Callable[[], None]) -> None:
-    visit, default = screen.visit, Settings(pass_mark=screen.settings.pass_mark)
+    visit, default = screen.visit, Settings()
     unchanged = screen.scenario == screen.settings
 
     def adopt() -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard.pages.state.visit import Visit, bound
 from dashboard.presentation.what_if.scenario_sentences import ABSENT_SCORES
 from engine.domination.analysis import Analysis
+from engine.model.identity import name_key
 from engine.model.settings import Missing
 
 
@@ -19,9 +20,12 @@ def view(visit: Visit, scenario: Analysis) -> None:
 
     def take_part(names: list[str]) -> None:
         added, removed = set(names) - set(scenario.table.names), set(scenario.table.names) - set(names)
+        spelling = {name_key(name): name for name in scenario.cohort.component_names}
+        excluded = {spelling.get(name_key(name), name) for name in settings.excluded}
+        included = {spelling.get(name_key(name), name) for name in settings.included}
         change(
-            excluded=tuple(sorted((set(settings.excluded) | (removed - set(settings.included))) - added)),
-            included=tuple(sorted((set(settings.included) | (added - set(settings.excluded))) - removed)),
+            excluded=tuple(sorted((excluded | (removed - included)) - added)),
+            included=tuple(sorted((included | (added - excluded)) - removed)),
         )
 
     missing = bound("missing", settings.missing, lambda how: change(missing=Missing(how)))

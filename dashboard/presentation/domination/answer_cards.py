@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from dashboard.presentation.domination.headlines import WEAKNESSES, lead_in_brief, why_no_result
 from dashboard.presentation.kit.phrases import counted, joined
-from dashboard.presentation.kit.rounding import as_average, as_degree, as_mark, as_share
+from dashboard.presentation.kit.rounding import as_average, as_degree, as_share
 from engine.domination.analysis import Analysis
 from engine.domination.evidence import Weakness
 from engine.domination.lead import Lead, Verdict, lead_that_holds
 from engine.findings.summary import Summary
 from engine.results.achieved_weight import Heavy
 from engine.results.mark_sheet import Source
-from engine.results.statistics import Outcomes
+from engine.results.statistics import Tally
 
 
 class Card(NamedTuple):
@@ -27,19 +27,42 @@ class Card(NamedTuple):
 def cards(
     analysis: Analysis, summary: Summary, year_before: Summary | None, over_the_years: Lead | None
 ) -> list[Card]:
+    if summary.outcomes.is_under_way:
+        others = (
+            []
+            if why_no_result(analysis)
+            else [_total(summary.heaviest), _separator(analysis.lead, over_the_years), _mdds(summary)]
+        )
+        return [*_so_far(summary.outcomes), *(card for card in others if card.holds)]
     how_they_did = _how_they_did(summary.outcomes, year_before)
     if why_no_result(analysis):
         return [how_they_did]
     return [how_they_did, _total(summary.heaviest), _separator(analysis.lead, over_the_years), _mdds(summary)]
 
 
-def _how_they_did(found: Outcomes, year_before: Summary | None) -> Card:
+def _so_far(tally: Tally) -> list[Card]:
+    students = counted(tally.students, "student")
+    mean = Card(
+        "The mark so far",
+        f"Mean {as_average(tally.mean or 0)}%",
+        f"Of {students}, on the work that is marked.",
+    )
+    if (count := tally.on_course_to_fail) is None:
+        return [mean]
+    return [
+        mean,
+        Card("On course to fail", f"{count:,} of {tally.students:,}", "If they go on as they have so far."),
+    ]
+
+
+def _how_they_did(found: Tally, year_before: Summary | None) -> Card:
     question, before = "How the class did", year_before.outcomes.pass_rate if year_before else None
-    if found.source is Source.MEAN:
+    if found.pass_rate is None and found.mean is not None:
         return Card(
             question,
-            f"Mean {as_average(found.mean or 0)}%",
-            f"Of the components, for {counted(found.students, 'student')}. There are no results yet.",
+            f"Mean {as_average(found.mean)}%",
+            f"Of the {'components' if found.source is Source.MEAN else 'totals'}, "
+            f"for {counted(found.students, 'student')}. There are no results yet.",
         )
     if found.pass_rate is None:
         return Card(question, "No results yet", f"All {found.students:,} are incomplete.", holds=False)
@@ -48,12 +71,10 @@ def _how_they_did(found: Outcomes, year_before: Summary | None) -> Card:
         f" In {year_before.year}, {as_share(before)} passed." if year_before and before is not None else ""
     )
     counts = f"{found.passed:,} of {found.students:,}, with {found.failed:,} failed{incomplete}."
-    mark = found.assumed_pass_mark
-    assumed = "" if mark is None else f" That is with the sidebar's pass mark, {as_mark(mark)}."
     return Card(
         question,
         f"{as_share(found.pass_rate)} passed",
-        counts + assumed + earlier,
+        counts + earlier,
     )
 
 

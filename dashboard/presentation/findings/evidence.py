@@ -1,6 +1,7 @@
 """The table and the figure behind each finding, with the same figures as its sentence."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 import numpy as np
 
@@ -11,14 +12,18 @@ from dashboard.presentation.kit.plotting import Figure, Trace, figure, literal
 from dashboard.presentation.kit.rounding import Style
 from dashboard.presentation.results import mark_sheet_tables, result_tables
 from dashboard.presentation.results.result_figures import scatter_type
+from engine.findings.absences import ManyAbsences
 from engine.findings.agenda import Finding
+from engine.findings.crowded import CrowdedCategory
 from engine.findings.inspection import Inspection
-from engine.findings.marker import compare_markers, marking_groups
+from engine.findings.marker import MarkerGap, compare_markers, marking_groups
 from engine.findings.observation import FindingKind
-from engine.findings.outlier import suspect_scores
-from engine.findings.shift import Levels
-from engine.findings.slip import likeliest_slip
-from engine.findings.total import students_who_differ
+from engine.findings.outlier import SuspectScores, suspect_scores
+from engine.findings.shift import Levels, Shift
+from engine.findings.slip import SlippedColumn
+from engine.findings.total import WrongTotals
+from engine.findings.unrelated import UnrelatedComponent
+from engine.findings.weight import UnexpectedWeight
 from engine.model.identity import name_key
 from engine.numeric.arrays import Flags, Floats
 from engine.results.achieved_weight import achieved_weights
@@ -26,47 +31,48 @@ from engine.results.achieved_weight import achieved_weights
 
 def table(item: Finding, years: Sequence[Levels]) -> Listing:
     """`years` are those of the course."""
-    seen, name = item.seen, item.observation.component
-    match item.kind:
-        case FindingKind.MARKER:
+    seen = item.seen
+    observation = item.observation
+    name = observation.component
+    match observation:
+        case MarkerGap():
             return markers_compared(seen, [name])
-        case FindingKind.SHIFT:
+        case Shift():
             return _means_by_year(years, name)
-        case FindingKind.OUTLIER:
+        case SuspectScores():
             return suspects(seen)
-        case FindingKind.TOTAL if seen.against_the_file:
-            rows = mark_sheet_tables.by_id(seen.cohort, students_who_differ(seen))
-            return mark_sheet_tables.differences(seen.against_the_file, rows)
-        case FindingKind.WEIGHT if weights := achieved_weights(seen.cohort):
+        case WrongTotals():
+            assert seen.sheet.agreement
+            return mark_sheet_tables.differences(seen.sheet.agreement, observation.students(seen))
+        case UnexpectedWeight():
+            weights = achieved_weights(seen.sheet)
+            assert weights
             return result_tables.weights(weights)
-        case FindingKind.ABSENCES:
-            missed = seen.cohort.unexcused
-            rows = mark_sheet_tables.by_id(seen.cohort, np.flatnonzero(missed[:, seen.column_of(name)]))
-            others = missed[rows][:, seen.columns].sum(axis=1) - 1
+        case ManyAbsences():
+            rows = mark_sheet_tables.by_id(seen.cohort, observation.students(seen))
+            others = seen.cohort.unexcused[rows][:, seen.columns].sum(axis=1) - 1
             return Listing(
                 *mark_sheet_tables.who(seen.cohort, rows), Column("Other work missed", others, Style.COUNT)
             )
-        case FindingKind.SLIP if slip := likeliest_slip(seen, name):
+        case SlippedColumn():
+            neighbour = "above" if observation.slip(seen).down else "below"
             return Listing(
                 Column(
-                    "The scores against",
-                    [
-                        "The student's own other work",
-                        f"That of the student {'above' if slip.down else 'below'}",
-                    ],
+                    "The scores against", ["The student's own other work", f"That of the student {neighbour}"]
                 ),
-                Column("Correlation", [slip.with_holders, slip.with_owners], Style.FIGURE),
+                Column("Correlation", [observation.with_own, observation.with_neighbours], Style.FIGURE),
             )
-        case FindingKind.CROWDED:
-            found = item.observation
+        case CrowdedCategory(in_category=alike):
             return Listing(
-                Column(name, [found.detail, "Any other category"]),
-                Column("Students", [found.observed, found.reference - found.observed], Style.COUNT),
+                Column(name, [observation.category, "Any other category"]),
+                Column("Students", [alike, observation.scored - alike], Style.COUNT),
             )
-    return Listing(
-        Column("Component", seen.names),
-        Column("Correlation with the other work", seen.scores.with_the_rest, Style.FIGURE),
-    )
+        case UnrelatedComponent():
+            return Listing(
+                Column("Component", seen.names),
+                Column("Correlation with the other work", seen.scores.with_the_rest, Style.FIGURE),
+            )
+    assert_never(observation)
 
 
 def markers_compared(seen: Inspection, components: Sequence[str]) -> Listing:
@@ -113,7 +119,8 @@ def figures(item: Finding) -> list[Figure]:
     if item.kind not in (FindingKind.MARKER, FindingKind.SLIP, FindingKind.UNRELATED, FindingKind.OUTLIER):
         return []
     (scores, rest), rows = seen.score_and_rest(found.component), seen.cohort.students.rows
-    if item.kind is FindingKind.SLIP and (slip := likeliest_slip(seen, found.component)):
+    if isinstance(found, SlippedColumn):
+        slip = found.slip(seen)
         whose = {
             "Their own": slip.holders,
             f"The student {'above' if slip.down else 'below'}: their": slip.owners,
@@ -123,8 +130,8 @@ def figures(item: Finding) -> list[Figure]:
             for label, rows in whose.items()
         ]
     stressed = {}
-    if item.kind is FindingKind.MARKER:
-        stressed[found.detail] = np.isin(rows, marking_groups(seen)[found.detail])
+    if isinstance(found, MarkerGap):
+        stressed[found.group] = np.isin(rows, found.students(seen))
     elif item.kind is FindingKind.OUTLIER:
         stressed["To check"] = np.isin(
             rows, [each.row for each in suspect_scores(seen) if each.component == found.component]

@@ -1,17 +1,23 @@
 """Each finding in words: what was seen, the likely cause, and what hangs on it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from dashboard.presentation.kit.phrases import agreeing, counted, is_or_are, joined, sentences
 from dashboard.presentation.kit.rounding import as_count, as_figure, as_given, as_mark, as_share
-from engine.findings.absences import LEFT
+from engine.findings.absences import ManyAbsences
 from engine.findings.agenda import Finding, Item
+from engine.findings.crowded import CrowdedCategory
+from engine.findings.marker import MarkerGap
 from engine.findings.observation import FindingKind
-from engine.findings.outlier import suspect_scores
+from engine.findings.outlier import SuspectScores, suspect_scores
 from engine.findings.several_fails import SeveralFails
-from engine.findings.slip import likeliest_slip
-from engine.findings.total import students_who_differ
+from engine.findings.shift import Shift
+from engine.findings.slip import SlippedColumn
+from engine.findings.total import WrongTotals
+from engine.findings.unrelated import UnrelatedComponent
+from engine.findings.weight import UnexpectedWeight
 from engine.results.attempts import Result
+from engine.results.mark_sheet import Source
 
 NOTHING_STANDS_OUT = (
     "Nothing stands out: no odd marker, shift, slipped column, mistyped score or wrong total."
@@ -42,7 +48,13 @@ def where(item: Item) -> str:
     return item.seen.cohort.course if isinstance(item, Finding) else ACROSS_COURSES
 
 
-def in_a_word(item: Finding) -> str:
+def at_stake(item: Item) -> str:
+    return counted(item.results, "result") if item.results else "–"
+
+
+def in_a_word(item: Item) -> str:
+    if not isinstance(item, Finding):
+        return f"{counted(len(item.students), 'student')} failed two or more courses"
     return ": ".join(filter(None, [item.observation.component, _KINDS[item.kind]]))
 
 
@@ -57,14 +69,14 @@ def finding(item: Item, *, with_students: bool = True) -> str:
 def _stake(item: Finding, remedy: str) -> str:
     if item.results is None:
         return ""
-    if item.remedy is None:
+    if item.effect is None or isinstance(item.observation, WrongTotals):
         return (
             f"{counted(item.results, 'result')} {agreeing(item.results, 'differ')}."
             if item.results
             else "No result differs."
         )
-    before, after = (each.count(Result.FAIL) for each in (item.remedy.before, item.remedy.after))
-    grades = len(item.remedy.changed) - item.results
+    before, after = (each.count(Result.FAIL) for each in (item.effect.before, item.effect.after))
+    grades = len(item.effect.changed) - item.results
     changes = counted(item.results, "result") if item.results else "no result"
     more = (
         f" {'and' if item.results else 'but'} {counted(grades, 'other grade' if item.results else 'grade')}"
@@ -76,102 +88,95 @@ def _stake(item: Finding, remedy: str) -> str:
 
 
 def _told(item: Finding, with_students: bool) -> Told:
-    _, name, observed, reference, _, _, detail = item.observation
-    points, is_low = counted(round(abs(observed)), "point"), observed < 0
-    undoing = f"{'Adding' if is_low else 'Taking off'} {points}"
-    match item.kind:
-        case FindingKind.MARKER:
+    seen = item.observation
+    name = seen.component
+    match seen:
+        case MarkerGap(group=group, group_size=students, gap=gap):
             return Told(
-                (
-                    f"The {as_count(reference)} students of {detail} got {points} "
-                    f"{'less' if is_low else 'more'} in {name} than their other work predicts."
-                ),
-                f"The marking may be {'harsh' if is_low else 'generous'}.",
-                undoing,
+                f"The {as_count(students)} students of {group} got {_points(gap)} "
+                f"{'less' if gap < 0 else 'more'} in {name} than their other work predicts.",
+                f"The marking may be {'harsh' if gap < 0 else 'generous'}.",
+                _undoing(gap),
             )
-        case FindingKind.SHIFT:
+        case Shift(move=move, earlier_years=years):
             return Told(
-                (
-                    f"{name} {'fell' if is_low else 'rose'} {points} more than the same students' "
-                    f"other work, against {detail}."
-                ),
-                f"It was probably {'harder' if is_low else 'easier'}, or marked differently.",
-                undoing,
+                f"{name} {'fell' if move < 0 else 'rose'} {_points(move)} more than the same students' "
+                f"other work, against {years}.",
+                f"It was probably {'harder' if move < 0 else 'easier'}, or marked differently.",
+                _undoing(move),
             )
-        case FindingKind.SLIP:
-            return _slip(item)
-        case FindingKind.UNRELATED:
+        case SlippedColumn():
+            return _slip(item, seen)
+        case UnrelatedComponent():
             return Told(
-                (
-                    f"{name} does not follow the other work (a correlation of "
-                    f"{as_figure(observed)}, against {as_figure(reference)} for the rest)."
-                ),
+                f"{name} does not follow the other work (a correlation of "
+                f"{as_figure(seen.correlation)}, against {as_figure(seen.usual_correlation)} for the rest).",
                 "It may test something else, or little.",
                 "Leaving it out",
             )
-        case FindingKind.OUTLIER:
+        case SuspectScores():
             return _outliers(item, with_students)
-        case FindingKind.TOTAL if observed == reference:
-            return _resits_left_out(item)
-        case FindingKind.TOTAL:
-            stale = (
-                f"{as_count(reference)} {is_or_are(range(int(reference)))} from before a resit."
-                if reference
-                else ""
-            )
-            rows, labels = students_who_differ(item.seen), item.seen.cohort.students.labels
-            is_named = with_students and len(rows) == 1
-            who = _as_a_name(labels[rows[0]]) if is_named else counted(len(rows), "student")
-            basis = (
-                "the rules give"
-                if item.seen.cohort.rules
-                else "their marks give, added up as everyone else's are"
-            )
+        case WrongTotals():
+            return _wrong_totals(item, seen, with_students)
+        case UnexpectedWeight(achieved=achieved, intended=intended):
             return Told(
-                f"For {who}, the file's total or grade is not what {basis}.",
-                stale or f"{'It' if len(rows) == 1 else 'Each'} is an exception, or a mistake.",
+                f"{name} has {as_share(intended)} of the weight, "
+                f"but makes {as_share(achieved)} of the differences between totals.",
+                f"Its marks are spread {'more' if achieved > intended else 'less'} widely than the others.",
             )
-        case FindingKind.WEIGHT:
+        case CrowdedCategory():
             return Told(
-                (
-                    f"{name} has {as_share(reference)} of the weight, "
-                    f"but makes {as_share(observed)} of the differences between totals."
-                ),
-                f"Its marks are spread {'more' if observed > reference else 'less'} widely than the others.",
-            )
-        case FindingKind.CROWDED:
-            return Told(
-                f"{as_count(observed)} of {as_count(reference)} students have {detail} in {name}.",
+                f"{as_count(seen.in_category)} of {as_count(seen.scored)} students "
+                f"have {seen.category} in {name}.",
                 "It hardly tells them apart.",
             )
-    cause = (
-        "Most missed other work too, and have probably left."
-        if detail == LEFT
-        else "Their marks may not be in yet."
-    )
-    return Told(f"{as_count(observed)} of {as_count(reference)} students have no score in {name}.", cause)
+        case ManyAbsences():
+            return Told(
+                f"{as_count(seen.absent)} of {as_count(seen.class_size)} students have no score in {name}.",
+                "Most missed other work too, and have probably left."
+                if seen.have_left
+                else "Their marks may not be in yet.",
+            )
+    assert_never(seen)
 
 
-def _resits_left_out(item: Finding) -> Told:
-    count = int(item.observation.observed)
-    totals = f"The file's totals are from before a resit for {counted(count, 'student')}."
-    if item.seen.cohort.rules:
-        return Told(totals, "The resits are counted here, but the file needs bringing up to date.")
-    return Told(totals, "The resits are not counted here until the course's rules are in use.")
+def _points(gap: float) -> str:
+    return counted(round(abs(gap)), "point")
 
 
-def _slip(item: Finding) -> Told:
-    name, slip = item.observation.component, likeliest_slip(item.seen, item.observation.component)
-    assert slip
-    first = item.seen.cohort.students.file_rows[slip.holders[0]]
-    start = (
-        f"From about row {first} on, "
-        if first and len(slip.holders) < 0.9 * len(item.seen.cohort.students)
-        else ""
-    )
+def _undoing(gap: float) -> str:
+    return f"{'Adding' if gap < 0 else 'Taking off'} {_points(gap)}"
+
+
+def _wrong_totals(item: Finding, seen: WrongTotals, with_students: bool) -> Told:
+    has_rules = item.seen.sheet.source is Source.RULES
+    stale = seen.before_a_resit
+    if stale == seen.count:
+        return Told(
+            f"The file's totals are from before a resit for {counted(stale, 'student')}.",
+            "The resits are counted here, but the file needs bringing up to date."
+            if has_rules
+            else "The resits are not counted here until the course's rules are in use.",
+        )
+    who = counted(seen.count, "student")
+    if with_students and seen.count == 1:
+        who = _as_a_name(item.seen.cohort.students.labels[seen.students(item.seen)[0]])
+    basis = "the rules give" if has_rules else "their marks give, added up as everyone else's are"
+    cause = f"{'It' if seen.count == 1 else 'Each'} is an exception, or a mistake."
     return Told(
-        f"{start}{name} fits the student {'above' if slip.down else 'below'} better than its own "
-        f"(a correlation of {as_figure(slip.with_owners)}, against {as_figure(slip.with_holders)}).",
+        f"For {who}, the file's total or grade is not what {basis}.",
+        f"{as_count(stale)} {is_or_are(range(stale))} from before a resit." if stale else cause,
+    )
+
+
+def _slip(item: Finding, seen: SlippedColumn) -> Told:
+    slip = seen.slip(item.seen)
+    students = item.seen.cohort.students
+    first = students.file_rows[slip.holders[0]]
+    start = f"From about row {first} on, " if first and len(slip.holders) < 0.9 * len(students) else ""
+    return Told(
+        f"{start}{seen.component} fits the student {'above' if slip.down else 'below'} better than its own "
+        f"(a correlation of {as_figure(seen.with_neighbours)}, against {as_figure(seen.with_own)}).",
         f"It looks pasted one row {'down' if slip.down else 'up'}.",
         "Moving it back",
     )

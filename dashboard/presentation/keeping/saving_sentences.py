@@ -7,9 +7,11 @@ import numpy as np
 
 from dashboard.presentation.kit.phrases import counted, joined, sentences
 from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results.rule_sentences import which_group
 from data.joining.changes import Change
-from data.joining.merging import Merged, describe_unmatched
+from data.joining.merging import PARTIAL_TOTAL, Merged, describe_unmatched
 from engine.model.cohort import Cohort
+from engine.model.deciding import spent_decisions
 from engine.results.inheriting import Misfit
 
 MISFITS = {
@@ -73,6 +75,7 @@ def change(planned: Change) -> list[str]:
                 cleared,
                 added,
                 _about_totals(merged),
+                _about_decisions(planned),
                 _about_rules(planned),
             ),
             *_closer_look(planned),
@@ -84,6 +87,7 @@ def change(planned: Change) -> list[str]:
             f"{title}: what is saved ({contents(stored)}) gives way to {for_the_history(planned)}.",
             why,
             f"The name or weight that you typed stays for {joined(kept)}." if kept else "",
+            _about_decisions(planned),
             _about_rules(planned),
         )
     ]
@@ -119,7 +123,37 @@ def removal(students: int, components: Sequence[str]) -> str:
     return f"Removed {joined([*([counted(students, 'student')] if students else []), *components])}."
 
 
+def _about_decisions(planned: Change) -> str:
+    """What becomes of the saved cohort's decisions."""
+    if not planned.stored:
+        return ""
+    spent = len(spent_decisions(planned.result) - spent_decisions(planned.stored))
+    back = len(spent_decisions(planned.stored) - spent_decisions(planned.result))
+    gone = len(planned.stored.decisions) - len(planned.result.decisions)
+    return sentences(
+        f"The file already holds {counted(spent, 'decision')}, which will not be applied twice."
+        if spent
+        else "",
+        f"The file has the marks from before {counted(back, 'decision')}, which will apply again."
+        if back and not gone
+        else "",
+        f"{counted(gone, 'decision')} will go, with the students or components that the file lacks."
+        if gone
+        else "",
+    )
+
+
+def unclear_marks(changes: Sequence[Change]) -> str:
+    count = sum(len(change.unclear) for change in changes)
+    return (
+        f"For {counted(count, 'mark')}, the file holds neither what a decision was made on nor what it gave. "
+        "Say whether the file's marks are final, or the decisions still apply to them."
+    )
+
+
 def _about_rules(planned: Change) -> str:
+    if planned.result.unplaced:
+        return which_group(planned.result)
     if planned.stored:
         if planned.stored.rules == planned.result.rules:
             return ""
@@ -138,12 +172,7 @@ def _about_totals(merged: Merged) -> str:
         f"The file's total or grade changes for {counted(merged.totals_updated, 'student')}."
         if merged.totals_updated
         else "",
-        (
-            f"For {counted(merged.totals_dropped, 'student')} the saved total is dropped, "
-            f"as it is from before these marks."
-        )
-        if merged.totals_dropped
-        else "",
+        PARTIAL_TOTAL if merged.total_is_partial else "",
     )
 
 

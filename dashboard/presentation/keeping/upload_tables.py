@@ -45,7 +45,7 @@ def first_students(cohort: Cohort) -> Listing:
                 Style.TEXT if each.kind.is_text else Style.MARK,
             )
             for each in cohort.records
-            if each.kind is not RecordKind.SUBTOTAL
+            if each.kind not in (RecordKind.SUBTOTAL, RecordKind.EARLIER)
         ),
     )
 
@@ -74,4 +74,14 @@ def clashes(changes: Sequence[Change]) -> Listing:
         Column("What", (clash.what for _, clash in found)),
         Column("Saved", (clash.old for _, clash in found)),
         Column("New", (clash.new for _, clash in found)),
+    )
+
+
+def unclear(changes: Sequence[Change]) -> Listing:
+    marks = [mark for change in changes for mark in change.unclear]
+    return Listing(
+        Column("Student", (mark.student for mark in marks)),
+        Column("Component", (mark.what for mark in marks)),
+        Column("As decided", (mark.old for mark in marks)),
+        Column("In the file", (mark.new for mark in marks)),
     )

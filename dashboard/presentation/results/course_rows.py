@@ -46,13 +46,18 @@ def course_row(years: Sequence[Summary], shown: Summary, year: str) -> CourseRow
     up_to_now = years[: [each.key for each in years].index(shown.key) + 1][-_YEARS_DRAWN:]
     rates = [(each, rate) for each in up_to_now if (rate := each.outcomes.pass_rate) is not None]
     names, most = list(found.grades), max(found.grades.values(), default=0) or 1
-    without_results = "–" if found.mean is None else f"Mean {as_count(found.mean)}%"
+    without_results = (
+        "–" if found.mean is None else f"Mean {as_count(found.mean)}%{' so far' * found.is_under_way}"
+    )
+    remark = f"{found.incomplete:,} incomplete" if found.incomplete else ""
+    if found.on_course_to_fail is not None:
+        remark = f"{found.on_course_to_fail:,} on course to fail"
     return CourseRow(
         course=shown.course,
         other_year="" if shown.key.year == year_key(year) else shown.year or NO_YEAR,
         students=f"{found.students:,}",
         passed=without_results if found.pass_rate is None else as_share(found.pass_rate),
-        incomplete=f"{found.incomplete:,} incomplete" if found.incomplete else "",
+        incomplete=remark,
         passed_by_year=[
             Bar(rate, ACCENT if each is shown else GREY, f"{each.year}: {as_share(rate)}")
             for each, rate in rates

@@ -1,20 +1,23 @@
 """The mark sheet, and the lists that are parts of it."""
 
+from collections import defaultdict
+
 import numpy as np
 
+from dashboard.presentation.decisions.decision_sentences import mark_in_words
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import joined
+from dashboard.presentation.kit.phrases import joined, sentences
 from dashboard.presentation.kit.rounding import Style, as_mark
-from dashboard.presentation.results.reasons import reasons
+from dashboard.presentation.results.reasons import explanations, reasons
 from dashboard.presentation.results.result_sentences import RESULT_LABELS, total_label
 from engine.model.cohort import Absence, Cohort
+from engine.model.marks_in_force import mark_changes
 from engine.model.records import RecordKind
 from engine.model.student import CohortRow, CohortRows
 from engine.numeric.arrays import Floats, Ints
-from engine.results.attempts import Result
-from engine.results.find_rules import Agreement
-from engine.results.mark_sheet import Borderline, MarkSheet, Source
-from engine.results.scaling import Rescored
+from engine.results.agreement import Agreement
+from engine.results.borderlines import Borderline
+from engine.results.mark_sheet import MarkSheet, Source
 
 _FEW_MARKS = 5
 _NO_SCORE_BECAUSE = {
@@ -48,36 +51,53 @@ def marks_as_given(cohort: Cohort, rows: CohortRows) -> list[Column]:
     marks += [(each.name, each.maximum, each.numbers[rows]) for each in cohort.records_of(RecordKind.RESIT)]
     bonuses = cohort.records_of(RecordKind.BONUS)
     return [
-        *(_mark_column(f"{name} /{as_mark(top)}", scores, top) for name, top, scores in marks),
+        *(mark_column(f"{name} /{as_mark(top)}", scores, top) for name, top, scores in marks),
         *(Column(f"{each.name} (points)", each.numbers[rows], Style.MARK) for each in bonuses),
     ]
 
 
-def _mark_column(heading: str, percentages: Floats, maximum: float) -> Column:
+def mark_column(heading: str, percentages: Floats, maximum: float) -> Column:
     """Rounded enough that a workbook gets the 16 that was given, and not 15.99999999999."""
     return Column(heading, (percentages * maximum / 100).round(8), Style.MARK)
 
 
 def outcome_columns(sheet: MarkSheet, rows: CohortRows, suffix: str = "") -> list[Column]:
-    columns = [Column(total_label(sheet.source) + suffix, sheet.totals[rows], Style.MARK)]
+    """The total, grade and result; in progress, the mark so far and what is needed in the rest."""
+
+    def on_the_scale(heading: str, percentages: Floats) -> Column:
+        return Column(heading + suffix, sheet.scale.from_percent(percentages[rows]).round(8), Style.MARK)
+
+    if sheet.progress.is_under_way:
+        needs = np.where(np.isinf(sheet.needs), np.nan, sheet.needs)
+        so_far = on_the_scale(total_label(sheet), sheet.so_far)
+        return [so_far] if np.isnan(needs).all() else [so_far, on_the_scale("Needs in the rest", needs)]
+    columns = [on_the_scale(total_label(sheet), sheet.totals)]
     if any(sheet.grades):
         columns.append(Column(f"Grade{suffix}", (sheet.grades[row] for row in rows)))
-    if sheet.source is not Source.MEAN:
+    if sheet.has_results:
         columns.append(
-            Column(f"Result{suffix}", (RESULT_LABELS[Result(each)] for each in sheet.results[rows]))
+            Column(f"Result{suffix}", map(RESULT_LABELS.__getitem__, sheet.results[rows].tolist()))
         )
     return columns
 
 
-def _reason_column(sheet: MarkSheet, rows: CohortRows) -> Column | None:
-    every = reasons(sheet)
-    return (
-        None
-        if sheet.source is Source.MEAN
-        else Column(
-            "Reason", (every[row] if every[row] != RESULT_LABELS[Result.PASS] else "" for row in rows)
+def reason_column(sheet: MarkSheet, rows: CohortRows) -> Column | None:
+    if sheet.source is Source.MEAN and not sheet.progress.is_under_way:
+        return None
+    every = explanations(sheet)
+    return Column("Note" if sheet.progress.is_under_way else "Reason", (every[row] for row in rows))
+
+
+def _decisions_column(sheet: MarkSheet, rows: CohortRows) -> Column | None:
+    """What each changed mark was, and why it changed."""
+    told = defaultdict(list)
+    for change in mark_changes(sheet.uploaded):
+        name = sheet.cohort.component_names[change.column]
+        reason = change.decision.reason
+        told[int(change.row)].append(
+            sentences(f"{name} was {mark_in_words(change.before)}", reason and f"({reason})")
         )
-    )
+    return Column("Changed by decision", ("; ".join(told[row]) for row in rows.tolist())) if told else None
 
 
 def _notes_column(cohort: Cohort, rows: CohortRows) -> Column | None:
@@ -108,28 +128,30 @@ def full_sheet(sheet: MarkSheet, rows: CohortRows, *, last: Column | None = None
     A few marks go before the reason, which is wide and would push them out of view.
     """
     cohort = sheet.cohort
-    reason, marks = _reason_column(sheet, rows), marks_as_given(cohort, rows)
+    reason, marks = reason_column(sheet, rows), marks_as_given(cohort, rows)
     details = [*marks, reason] if len(marks) <= _FEW_MARKS else [reason, *marks]
     return Listing(
         *who(cohort, rows),
         *outcome_columns(sheet, rows),
         *details,
+        _decisions_column(sheet, rows),
         _notes_column(cohort, rows),
-        _absences_column(cohort, rows),
+        None if sheet.progress.is_under_way else _absences_column(cohort, rows),
         last,
     )
 
 
 def outcomes(sheet: MarkSheet, rows: CohortRows) -> Listing:
-    return Listing(*who(sheet.cohort, rows), *outcome_columns(sheet, rows), _reason_column(sheet, rows))
+    return Listing(*who(sheet.cohort, rows), *outcome_columns(sheet, rows), reason_column(sheet, rows))
 
 
 def one_students_result(sheet: MarkSheet, row: CohortRow) -> str:
     """Their total, grade, result and any resit or bonus, in a line."""
     found = []
-    if not np.isnan(sheet.totals[row]):
+    total = sheet.scale.from_percent((sheet.so_far if sheet.progress.is_under_way else sheet.totals)[row])
+    if not np.isnan(total):
         grade = f", grade {sheet.grades[row]}" if sheet.grades[row] else ""
-        found.append(f"{total_label(sheet.source)} {as_mark(sheet.totals[row])}{grade}.")
+        found.append(f"{total_label(sheet)} {as_mark(total)}{grade}.")
     if sheet.source is not Source.MEAN:
         found.append(f"{reasons(sheet)[row]}.")
     for record in sheet.cohort.records_of(RecordKind.RESIT, RecordKind.BONUS):
@@ -148,7 +170,7 @@ def borderlines(sheet: MarkSheet, found: list[Borderline]) -> Listing:
             if each.hurdle
             else "The pass mark"
         )
-        return f"{what}, {as_mark(each.mark)}"
+        return f"{what}, {as_mark(round(sheet.scale.from_percent(each.mark), 6))}"
 
     def side(each: Borderline) -> str:
         if not each.reached:
@@ -161,39 +183,31 @@ def borderlines(sheet: MarkSheet, found: list[Borderline]) -> Listing:
         Column("Near", map(near, found)),
         Column("Side", map(side, found)),
         *outcome_columns(sheet, rows),
-        _reason_column(sheet, rows),
+        reason_column(sheet, rows),
     )
 
 
-def differences(found: Agreement, rows: CohortRows | None = None) -> Listing:
+def differences(agreement: Agreement, rows: CohortRows | None = None) -> Listing:
     """The students for whom the rules and the file disagree, or some of them."""
-    rows = found.differing if rows is None else rows
-    return Listing(
-        *who(found.sheet.cohort, rows),
-        *outcome_columns(found.recorded, rows, " in the file"),
-        *outcome_columns(found.sheet, rows, " by the rules"),
-        Column(
-            "Likely cause",
-            (
-                "The resit is not in the file's total" if found.stale[row] else "An exception or a mistake"
-                for row in rows
-            ),
-        ),
+    rows = by_id(agreement.cohort, agreement.differing if rows is None else rows)
+    recorded = agreement.recorded
+    working = agreement.working
+
+    def side(where: str, totals: Floats, grades: list[str], results: Ints) -> list[Column | None]:
+        labels = [RESULT_LABELS[result] for result in results[rows].tolist()]
+        return [
+            Column(f"Total {where}", totals[rows], Style.MARK),
+            Column(f"Grade {where}", (grades[row] for row in rows)) if any(grades) else None,
+            Column(f"Result {where}", labels) if any(labels) else None,
+        ]
+
+    causes = (
+        "The resit is not in the file's total" if agreement.stale[row] else "An exception or a mistake"
+        for row in rows
     )
-
-
-def scaled_sheet(scaled: Rescored, rows: CohortRows) -> Listing:
-    component = scaled.before.cohort.components[scaled.column]
-
-    def mark(sheet: MarkSheet, when: str) -> Column:
-        heading = f"{component.name} /{as_mark(component.maximum)} {when}"
-        return _mark_column(heading, sheet.cohort.scores[rows, scaled.column], component.maximum)
-
     return Listing(
-        *who(scaled.before.cohort, rows),
-        mark(scaled.before, "before"),
-        mark(scaled.after, "after"),
-        *outcome_columns(scaled.before, rows, " before"),
-        *outcome_columns(scaled.after, rows, " after"),
-        _reason_column(scaled.after, rows),
+        *who(agreement.cohort, rows),
+        *side("in the file", recorded.totals, recorded.grades, recorded.results),
+        *side("by the rules", working.totals, agreement.grades, working.standing.results),
+        Column("Likely cause", causes),
     )

@@ -1,106 +1,170 @@
 """Why each student has the result that they have, such as "Fail: Exam 31, needs 35"."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from dashboard.presentation.kit.phrases import joined
 from dashboard.presentation.kit.rounding import as_mark
 from dashboard.presentation.results.result_sentences import MEAN_OF_COMPONENTS, RESULT_LABELS
 from engine.model.binning import comparable
-from engine.model.cohort import Absence, Cohort
-from engine.model.records import RecordKind
-from engine.model.rules import Absent, Rules
-from engine.results.attempts import Result, absences_for_results, columns_of, rounded_totals
-from engine.results.mark_sheet import MarkSheet, Source, Working
+from engine.model.decisions import ResultDecision
+from engine.model.rules import Absent
+from engine.numeric.arrays import Flags
+from engine.results.attempts import Result, columns_of, rounded_totals
+from engine.results.mark_sheet import Basis, MarkSheet, Source
+from engine.results.recorded import Recorded
 from engine.results.result_words import result_meant_by
+
+_NEEDS_A_DECISION = {
+    Basis.CHANGED: "their marks have changed since the file's total, and no rules give that total",
+    Basis.ON_THE_LINE: "the files do not show the pass mark, hurdle or cap closely enough to say",
+}
 
 
 def reasons(sheet: MarkSheet) -> list[str]:
-    """One for each student of the cohort."""
-    if sheet.source is Source.MEAN:
-        return [f"{MEAN_OF_COMPONENTS}: there are no rules, weights or totals"] * len(sheet.totals)
-    why: Callable[[int], str]
-    is_plain = (sheet.results == Result.PASS) & (comparable(sheet.totals) >= sheet.pass_mark)
-    if (working := sheet.working) is None:
-        record = sheet.cohort.recorded(RecordKind.RESULT)
-        why = partial(_from_the_file, sheet, record.texts if record else [""] * len(is_plain))
-        is_plain &= ~sheet.is_stated
+    """Each student's result in a word, and then why."""
+    if sheet.progress.is_under_way:
+        labels = [
+            RESULT_LABELS[result] if result != Result.INCOMPLETE else "In progress"
+            for result in sheet.results.tolist()
+        ]
     else:
-        why = partial(_by_the_rules, sheet, working, _lacking(sheet.cohort, working.rules))
-        is_plain &= ~working.by_resit
-    found = list(map(RESULT_LABELS.__getitem__, sheet.results.tolist()))
-    for row in np.flatnonzero(~is_plain).tolist():  # Most students simply pass, which needs no reason.
-        if reason := why(row):
-            found[row] += f": {reason}"
-    return found
+        no_result = MEAN_OF_COMPONENTS if sheet.source is Source.MEAN else "No pass mark yet"
+        labels = [RESULT_LABELS[result] or no_result for result in sheet.results.tolist()]
+    return [
+        f"{label}: {why}" if why else label for label, why in zip(labels, explanations(sheet), strict=True)
+    ]
 
 
-def _from_the_file(sheet: MarkSheet, words: list[str], row: int) -> str:
-    word, result = words[row], int(sheet.results[row])
-    if sheet.is_stated[row]:
-        if result == Result.PASS and not result_meant_by(word):
-            return ""
-        if result == Result.FAIL and sheet.found_working and (shortfalls := _shortfalls(sheet, row)):
-            return "; ".join(shortfalls)
-        return f"“{word}” in the file" if result_meant_by(word) else f"graded {sheet.grades[row]} in the file"
-    if result == Result.INCOMPLETE:
-        return "the file has no total for the marks as they stand"
-    return _against_the_pass_mark(sheet, row)
+def explanations(sheet: MarkSheet) -> list[str]:
+    """Why each student has their result; empty for one who simply passes."""
+    if sheet.progress.is_under_way:
+        return [_in_progress(sheet, row) for row in range(len(sheet.totals))]
+    if sheet.source is Source.MEAN and not sheet.cohort.decisions:
+        return ["" if sheet.cohort.unplaced else "there are no rules, weights or totals"] * len(sheet.totals)
+    recorded = Recorded.of(sheet.cohort)
+    is_plain = (sheet.results == Result.PASS) & (comparable(sheet.totals) >= (sheet.pass_mark or 0))
+    is_plain &= ~sheet.by_resit & (sheet.bases != Basis.DECIDED)
+    is_plain |= (sheet.results == Result.UNKNOWN) & (sheet.bases != Basis.DECIDED)
+    return ["" if plain else _why(sheet, recorded, row) for row, plain in enumerate(is_plain.tolist())]
+
+
+def _in_progress(sheet: MarkSheet, row: int) -> str:
+    if sheet.bases[row] == Basis.DECIDED:
+        return _decided(sheet, row)
+    cohort = sheet.worked
+    is_due = ~np.isin(cohort.component_names, sheet.progress.to_come)
+    is_due[len(sheet.cohort.components) :] = False
+    parts = []
+    if sheet.needs[row] > 100:
+        parts.append("can no longer pass")
+    elif sheet.on_course_to_fail[row]:
+        parts.append("on course to fail")
+    for words, flags in (
+        ("no score in", cohort.unexcused[row]),
+        ("awaiting a mark in", cohort.awaiting[row]),
+    ):
+        if names := _names(sheet, flags & is_due):
+            parts.append(f"{words} {names}")
+    return "; ".join(parts)
+
+
+def _names(sheet: MarkSheet, columns: Flags) -> str:
+    return joined([name for name, flag in zip(sheet.worked.component_names, columns, strict=True) if flag])
+
+
+def _why(sheet: MarkSheet, recorded: Recorded, row: int) -> str:
+    basis = Basis(sheet.bases[row])
+    result = sheet.results[row]
+    if basis is Basis.DECIDED:
+        return _decided(sheet, row)
+    if basis in _NEEDS_A_DECISION:
+        return f"needs a decision, as {_NEEDS_A_DECISION[basis]}"
+    if basis is Basis.OMITS_MISSING:
+        missed = _names(sheet, sheet.worked.unexcused[row] & ~sheet.worked.unmarked)
+        return f"no score in {missed}, which the file's total leaves out"
+    if basis is Basis.AWAITING:
+        return f"awaiting a mark in {_names(sheet, sheet.worked.awaiting[row])}"
+    if basis is Basis.NO_TOTAL:
+        return "the file has no total"
+    if result == Result.INCOMPLETE and basis is Basis.CALCULATED:
+        return _lacking(sheet, row)
+    if result == Result.PASS and sheet.by_resit[row]:
+        return "by resit"
+    shortfalls = _shortfalls(sheet, row) if result == Result.FAIL else []
+    if basis is Basis.STATED and not shortfalls:
+        is_in_words = result_meant_by(recorded.words[row])
+        if result == Result.PASS and sheet.passing.is_known and not _is_under(sheet, row):
+            return _against_the_pass_mark(sheet, row)
+        return (
+            f"“{recorded.words[row]}” in the file"
+            if is_in_words
+            else f"graded {sheet.grades[row]} in the file"
+        )
+    if result == Result.PASS:
+        return _against_the_pass_mark(sheet, row)
+    if sheet.working and sheet.working.sat_a_resit[row] and not sheet.working.by_resit[row]:
+        shortfalls.append("the resit was not enough")
+    elif sheet.by_resit[row]:
+        shortfalls.append("after a resit")
+    return "; ".join(shortfalls)
+
+
+def _decided(sheet: MarkSheet, row: int) -> str:
+    student = sheet.cohort.students.ids[row]
+    own = [
+        each
+        for each in sheet.cohort.decisions
+        if isinstance(each, ResultDecision) and each.student == student
+    ]
+    if not own:
+        return "as signed off"
+    return f"by decision ({own[-1].reason})" if own[-1].reason else "by decision"
+
+
+def _on_the_scale(sheet: MarkSheet, percentage: float) -> str:
+    return as_mark(round(sheet.scale.from_percent(percentage), 6))
+
+
+def _is_under(sheet: MarkSheet, row: int) -> bool:
+    total = sheet.totals[row]
+    if sheet.working and abs(sheet.working.first.totals[row] - total) <= 0.05 + 1e-6:
+        total = sheet.working.first.totals[row]  # A file's 39.5 may be 39.45.
+    return sheet.pass_mark is not None and bool(rounded_totals(total, sheet.step) < sheet.pass_mark)
 
 
 def _against_the_pass_mark(sheet: MarkSheet, row: int) -> str:
-    total, mark = as_mark(sheet.totals[row]), as_mark(sheet.pass_mark)
-    result = int(sheet.results[row])
+    total = _on_the_scale(sheet, sheet.totals[row])
+    passed = sheet.results[row] == Result.PASS
+    if sheet.pass_mark is None or not sheet.passing.is_known:
+        return "" if passed else f"total {total}, under the pass mark"
+    mark = _on_the_scale(sheet, sheet.pass_mark)
     if comparable(sheet.totals[row]) >= sheet.pass_mark:
-        return f"total {total} rounds to under {mark}" if result == Result.FAIL else ""
-    return f"total {total} rounds to {mark}" if result == Result.PASS else f"total {total}, needs {mark}"
-
-
-def _by_the_rules(sheet: MarkSheet, working: Working, lacking: Callable[[int], str], row: int) -> str:
-    standing, result = working.standing, int(sheet.results[row])
-    if result == Result.INCOMPLETE:
-        so_far = (
-            "" if np.isnan(standing.totals[row]) else f"; {as_mark(standing.totals[row])} on the work so far"
-        )
-        return lacking(row) + so_far
-    if result == Result.PASS:
-        return "by resit" if working.by_resit[row] else _against_the_pass_mark(sheet, row)
-    found = _shortfalls(sheet, row)
-    if working.sat_a_resit[row]:
-        found.append("after a resit" if working.by_resit[row] else "the resit was not enough")
-    return "; ".join(found)
+        return "" if passed else f"total {total} rounds to under {mark}"
+    return f"total {total} rounds to {mark}" if passed else f"total {total}, needs {mark}"
 
 
 def _shortfalls(sheet: MarkSheet, row: int) -> list[str]:
     """The hurdle and the pass mark, in so far as the student is under them."""
-    found = []
+    shortfalls = []
     if missed := sheet.missed_hurdle(row):
         group, mark = missed
-        found.append(f"{group.label} {as_mark(mark)}, needs {as_mark(group.must_reach or 0)}")
-    if rounded_totals(sheet.totals[row], sheet.boundaries.round_to) < sheet.pass_mark:
-        found.append(_against_the_pass_mark(sheet, row))
-    return found
+        shortfalls.append(
+            f"{group.label} {_on_the_scale(sheet, mark)}, needs {as_mark(group.must_reach or 0)}"
+        )
+    if _is_under(sheet, row) and (sheet.passing.is_known or sheet.bases[row] != Basis.STATED):
+        shortfalls.append(_against_the_pass_mark(sheet, row))
+    return shortfalls
 
 
-def _lacking(cohort: Cohort, rules: Rules) -> Callable[[int], str]:
-    """What an incomplete student lacks, by row."""
-    columns = columns_of(cohort, rules.counted)
-    names, absences = (
-        np.array(cohort.component_names, dtype=object)[columns],
-        absences_for_results(cohort)[:, columns],
-    )
-    kinds = {Absence.AWAITING_A_MARK: "awaiting a mark in"}
-    if rules.absent is Absent.INCOMPLETE:
-        kinds[Absence.UNEXCUSED] = "no score in"
-
-    def of_student(row: int) -> str:
-        found = [
-            f"{words} {joined(list(names[absences[row] == kind]))}"
-            for kind, words in kinds.items()
-            if kind in absences[row].tolist()
-        ]
-        return "; ".join(found) or "excused from everything"
-
-    return of_student
+def _lacking(sheet: MarkSheet, row: int) -> str:
+    assert sheet.working
+    cohort = sheet.worked
+    rules = sheet.working.rules
+    counts = np.isin(np.arange(len(cohort.components)), columns_of(cohort, rules.counted))
+    missed = cohort.unexcused[row] & (rules.absent is Absent.INCOMPLETE)
+    lacks = (("awaiting a mark in", cohort.awaiting[row]), ("no score in", missed))
+    parts = [f"{words} {names}" for words, flags in lacks if (names := _names(sheet, flags & counts))]
+    so_far = sheet.working.standing.totals[row]
+    if not np.isnan(so_far):
+        parts.append(f"{_on_the_scale(sheet, so_far)} on the work so far")
+    return "; ".join(parts) or "excused from everything"

@@ -22,7 +22,7 @@ from engine.model.binning import Binning, comparable
 from engine.model.identity import name_key
 from engine.numeric.arrays import Floats
 from engine.results.achieved_weight import AchievedWeights
-from engine.results.statistics import Outcomes, Statistics
+from engine.results.statistics import Statistics, Tally
 
 _MANY_POINTS = 3_000
 
@@ -49,13 +49,17 @@ def _boxes(each: Sequence[Statistics], positions: Sequence[float], colour: str) 
     }
 
 
-def distributions(each: Sequence[Statistics], names: Sequence[str], pass_mark: float) -> Figure:
+def distributions(each: Sequence[Statistics], names: Sequence[str], pass_mark: float | None) -> Figure:
     return figure(
         [_boxes(each, range(len(each)), ACCENT)],
         height=height_for(len(each), least=300),
-        xaxis={"title": "Score (%), with the pass mark dashed", "rangemode": "tozero", "showgrid": True},
+        xaxis={
+            "title": "Score (%)" + ", with the pass mark dashed" * (pass_mark is not None),
+            "rangemode": "tozero",
+            "showgrid": True,
+        },
         yaxis=named_axis(names, downwards=True),
-        shapes=[line_at(pass_mark, CONTRAST, dash="dash")],
+        shapes=[] if pass_mark is None else [line_at(pass_mark, CONTRAST, dash="dash")],
     )
 
 
@@ -164,7 +168,7 @@ def years(by_year: dict[str, list[Statistics]], names: Sequence[str]) -> Figure:
     )
 
 
-def grade_bars(found: Outcomes) -> Figure:
+def grade_bars(found: Tally) -> Figure:
     """The students with each grade, from the lowest up."""
     bars = {
         "type": "bar",

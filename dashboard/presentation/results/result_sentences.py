@@ -12,16 +12,25 @@ from engine.findings.summary import Summary, separation_across
 from engine.model.identity import name_key
 from engine.model.records import RecordKind
 from engine.results.attempts import Result
-from engine.results.mark_sheet import MarkSheet, Source
-from engine.results.statistics import Outcomes
+from engine.results.boundaries import Interval
+from engine.results.mark_sheet import Basis, MarkSheet, Source
+from engine.results.recorded import Recorded
+from engine.results.statistics import Tally
+from engine.results.weights import stated_weight
 
-RESULT_LABELS = {
+RESULT_LABELS: dict[int, str] = {
     Result.PASS: "Pass",
     Result.FAIL: "Fail",
     Result.INCOMPLETE: "Incomplete",
     Result.UNKNOWN: "",
 }
 MEAN_OF_COMPONENTS = "Mean of the components"
+_SOURCES = {
+    Source.RULES: "the course's rules",
+    Source.FOUND: "the rules that the file's totals follow",
+    Source.LAST_YEAR: "the rules of the year before",
+    Source.WEIGHTS: "the weights that the components were given",
+}
 ACHIEVED_WEIGHT = (
     "Achieved weight is a part's share of the differences between students' totals. "
     "One on which everyone scores alike achieves little, whatever weight it was given."
@@ -62,7 +71,7 @@ def the_year_in_all(year: str, summaries: Sequence[Summary], students: int | Non
     people = "" if students is None else f" and {counted(students, 'student')}"
     opening = f"{f'In {year}: ' if year else ''}{counted(len(summaries), 'course')}{people}."
     if not found:
-        return f"{opening} There are no results yet."
+        return sentences(opening, "There are no results yet.", _under_way(summaries))
     passed, results, incomplete = (
         sum(getattr(each, part) for each in found) for part in ("passed", "students", "incomplete")
     )
@@ -71,59 +80,148 @@ def the_year_in_all(year: str, summaries: Sequence[Summary], students: int | Non
     return f"{opening} {as_share(passed / results)} of results are passes{unfinished}{where}."
 
 
-def total_label(source: Source) -> str:
-    return MEAN_OF_COMPONENTS if source is Source.MEAN else "Total"
-
-
-def outcome(found: Outcomes) -> str:
-    """How many passed, failed or are incomplete."""
-    students = counted(found.students, "student")
-    if found.source is Source.MEAN:
-        return f"The mean of the components is {as_average(found.mean or 0)}%, over {students}."
-    return f"Of {students}: {passed_and_failed(found)}."
-
-
-def passed_and_failed(found: Outcomes) -> str:
-    counts = {"passed": found.passed, "failed": found.failed, "incomplete": found.incomplete}
-    shares = [
-        f"{count:,} {verb} ({as_share(count / found.students)})" for verb, count in counts.items() if count
-    ]
-    return joined(shares)
-
-
-def where_results_come_from(sheet: MarkSheet) -> str:
-    cohort, mark = sheet.cohort, as_mark(sheet.pass_mark)
-    unmarked = [name for name, flag in zip(cohort.component_names, cohort.unmarked, strict=True) if flag]
-    if sheet.source is Source.MEAN:
-        return "Nobody is said to have passed or failed, since there are no totals, full weights or rules."
-    if sheet.source is Source.FILE:
-        return sentences(
-            "These are the file's own totals."
-            if not sheet.is_stated.any()
-            else "These are the file's own totals and grades.",
-            f"They put the pass mark at {mark}." if sheet.is_stated.any() else f"The pass mark is {mark}.",
-            f"Nobody has a mark yet in {joined(unmarked)}, so they may change." if unmarked else "",
-        )
-    assert sheet.working
-    used = set(map(name_key, sheet.working.rules.counted + sheet.working.rules.extras))
-    extras = [
-        each.name for each in cohort.records_of(RecordKind.RESIT, RecordKind.BONUS) if not each.is_empty
-    ]
-    parts = [each.name for each in cohort.components if each.weight != 0]
-    unused = [name for name in parts + extras if name_key(name) not in used]
-    basis = (
-        "the course's rules" if sheet.source is Source.RULES else "the weights that the components were given"
+def _under_way(summaries: Sequence[Summary]) -> str:
+    counts = [each.outcomes.on_course_to_fail for each in summaries if each.outcomes.is_under_way]
+    if not counts:
+        return ""
+    at_risk = (
+        "" if None in counts else f", with {counted(sum(filter(None, counts)), 'student')} on course to fail"
     )
+    return f"{counted(len(counts), 'course')} {is_or_are(counts)} in progress{at_risk * (len(counts) == 1)}."
+
+
+def total_label(sheet: MarkSheet) -> str:
+    if sheet.progress.is_under_way:
+        return "Mark so far"
+    return MEAN_OF_COMPONENTS if sheet.source is Source.MEAN else "Total"
+
+
+def outcome(tally: Tally) -> str:
+    """How many passed, failed or are incomplete; or else all that can be said."""
+    students = counted(tally.students, "student")
+    mean = as_average(tally.mean or 0)
+    if tally.is_under_way:
+        count = tally.on_course_to_fail
+        at_risk = "" if count is None else f", and {count:,} {is_or_are(range(count))} on course to fail"
+        return f"In progress, with {students}: the mean so far is {mean}%{at_risk}."
+    if tally.source is Source.MEAN:
+        return f"The mean of the components is {mean}%, over {students}."
+    if tally.pass_rate is None and tally.mean is not None:
+        return f"The mean total is {mean}%, over {students}."
+    return f"Of {students}: {passed_and_failed(tally)}."
+
+
+def passed_and_failed(tally: Tally) -> str:
+    counts = {"passed": tally.passed, "failed": tally.failed, "incomplete": tally.incomplete}
+    return joined(
+        [f"{count:,} {verb} ({as_share(count / tally.students)})" for verb, count in counts.items() if count]
+    )
+
+
+def where_results_come_from(sheet: MarkSheet, *, with_figures: bool = True) -> str:
+    """Without figures, it gives away no student's total and no count."""
+    if sheet.source is Source.MEAN and not sheet.progress.is_under_way:
+        why = (
+            "the rules wait for a new component to be placed"
+            if sheet.cohort.unplaced
+            else "there are no totals, full weights or rules"
+        )
+        return sentences(
+            f"Nobody is said to have passed or failed, since {why}.", _decisions(sheet, with_figures)
+        )
     return sentences(
-        f"These follow {basis}, with a pass mark of {mark}.",
-        f"{joined(unused)} {agreeing(len(unused), 'count')} for nothing until the rules say how."
-        if unused
+        _in_progress(sheet) if sheet.progress.is_under_way else _source(sheet, with_figures),
+        about_the_pass_mark(sheet) if with_figures or sheet.passing.is_given else "",
+        _unused(sheet),
+        _decisions(sheet, with_figures),
+    )
+
+
+def _source(sheet: MarkSheet, with_figures: bool) -> str:
+    if sheet.source is not Source.FILE:
+        return f"These follow {_SOURCES[sheet.source]}."
+    recorded = Recorded.of(sheet.cohort)
+    parts = {
+        "totals": sheet.cohort.recorded(RecordKind.TOTAL),
+        "grades": any(recorded.grades),
+        "results": any(recorded.words),
+    }
+    followed = int((sheet.bases == Basis.CALCULATED).sum())
+    whose = counted(followed, "student") if with_figures else "students"
+    return sentences(
+        f"These are the file's own {joined([name for name, is_there in parts.items() if is_there])}.",
+        f"For {whose} whose marks have changed since, they follow {_SOURCES[Source.FOUND]}."
+        if followed
         else "",
     )
 
 
-def whose_pass_mark(sheet: MarkSheet) -> str:
-    """Empty unless something outranks the department's pass mark for this cohort."""
-    if sheet.working and sheet.working.rules.pass_mark is not None:
-        return f"Not used here: this course's rules set {as_mark(sheet.pass_mark)}."
-    return "Not used here: the file's own grades say who passed." if sheet.is_stated.any() else ""
+def _in_progress(sheet: MarkSheet) -> str:
+    how = (
+        "is the mean of the marked work"
+        if sheet.source is Source.MEAN
+        else f"follows {_SOURCES[sheet.source]}"
+    )
+    is_unknown = sheet.pass_mark is not None and np.isnan(sheet.needs).all()
+    return sentences(
+        "Nobody has passed or failed yet.",
+        still_to_come(sheet),
+        f"The mark so far {how}.",
+        "To see what each student needs, set the course's rules." if is_unknown else "",
+    )
+
+
+def still_to_come(sheet: MarkSheet) -> str:
+    progress = sheet.progress
+    if progress.to_come:
+        return f"{joined(progress.to_come, most=4)} {is_or_are(progress.to_come)} still to be marked."
+    stated = stated_weight(sheet.cohort)
+    whole = stated + progress.weight_to_come
+    return f"Its weights add up to {as_mark(stated)} of {as_mark(whole)}." if progress.weight_to_come else ""
+
+
+def about_the_pass_mark(sheet: MarkSheet) -> str:
+    interval = sheet.passing.interval
+    if interval is None:
+        return (
+            "" if sheet.source is Source.MEAN or not sheet.lacks_a_pass_mark else "There is no pass mark yet."
+        )
+    mark = as_mark(round(sheet.scale.from_percent(sheet.pass_mark or 0), 6))
+    if sheet.passing.is_given:
+        return f"The pass mark is {mark}."
+    if sheet.passing.is_known:
+        return f"The course's grades put the pass mark at {mark}."
+    assumed = f" What students need is worked out at {mark}." if np.isfinite(sheet.needs).any() else ""
+    return f"The course's grades show only that the pass mark is {within(interval)}.{assumed}"
+
+
+def within(interval: Interval) -> str:
+    """Such as "over 30 and at most 62.2"."""
+    ends = (("over", interval.above), ("at most", interval.at_most))
+    return " and ".join(f"{words} {as_mark(mark)}" for words, mark in ends if np.isfinite(mark))
+
+
+def _unused(sheet: MarkSheet) -> str:
+    cohort = sheet.cohort
+    if sheet.rules is None or sheet.source not in (Source.RULES, Source.WEIGHTS):
+        return ""
+    used = set(map(name_key, sheet.rules.counted + sheet.rules.extras))
+    extras = [
+        record.name for record in cohort.records_of(RecordKind.RESIT, RecordKind.BONUS) if not record.is_empty
+    ]
+    parts = [component.name for component in cohort.components if component.weight != 0]
+    unused = [name for name in parts + extras if name_key(name) not in used]
+    return (
+        f"{joined(unused)} {agreeing(len(unused), 'count')} for nothing until the rules say how."
+        if unused
+        else ""
+    )
+
+
+def _decisions(sheet: MarkSheet, with_figures: bool) -> str:
+    count = len(sheet.uploaded.decisions)
+    decisions = counted(count, "decision") if with_figures else "decisions"
+    return sentences(
+        f"They are of the marks in force, after {decisions}." if count else "",
+        "They are signed off." if sheet.cohort.sign_off else "",
+    )

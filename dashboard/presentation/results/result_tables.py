@@ -6,13 +6,13 @@ from typing import Any
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import NO_YEAR
 from dashboard.presentation.kit.rounding import Style
-from dashboard.presentation.results.result_sentences import MEAN_OF_COMPONENTS, total_label
+from dashboard.presentation.results.result_sentences import MEAN_OF_COMPONENTS
 from engine.findings.summary import Summary
 from engine.model.binning import Binning
 from engine.model.identity import name_key
 from engine.results.achieved_weight import AchievedWeights
 from engine.results.mark_sheet import Source
-from engine.results.statistics import Outcomes, Statistics
+from engine.results.statistics import Statistics, Tally
 
 FIVE_NUMBERS = {
     "Lowest": Style.MARK,
@@ -23,10 +23,8 @@ FIVE_NUMBERS = {
 }
 
 
-def names_of(each: Sequence[Statistics], source: Source = Source.RULES) -> Column:
-    return Column(
-        "Component", (total_label(source) if figures.name is None else figures.name for figures in each)
-    )
+def names_of(each: Sequence[Statistics], total: str = "Total") -> Column:
+    return Column("Component", (total if figures.name is None else figures.name for figures in each))
 
 
 def statistics(each: Sequence[Statistics], labels: Column) -> Listing:
@@ -45,7 +43,9 @@ def statistics(each: Sequence[Statistics], labels: Column) -> Listing:
             Column(name, (s.five_numbers[n] for s in each), style)
             for n, (name, style) in enumerate(FIVE_NUMBERS.items())
         ),
-        column("Pass rate", lambda s: s.pass_rate, Style.SHARE),
+        column("Pass rate", lambda s: s.pass_rate, Style.SHARE)
+        if any(s.pass_rate >= 0 for s in each)
+        else None,
     )
 
 
@@ -75,7 +75,7 @@ def weights(found: AchievedWeights) -> Listing:
     )
 
 
-def grades(found: Outcomes) -> Listing:
+def grades(found: Tally) -> Listing:
     counts = dict(reversed(found.grades.items()))
     return Listing(
         Column("Grade", counts),
@@ -87,7 +87,7 @@ def grades(found: Outcomes) -> Listing:
 def results_by_year(summaries: Sequence[Summary]) -> Listing:
     years = [summary.outcomes for summary in summaries]
     names = list(dict.fromkeys(name for year in reversed(years) for name in reversed(year.grades)))
-    with_totals = [year for year in years if year.source is not Source.MEAN]
+    with_totals = [year for year in years if year.source is not Source.MEAN and not year.is_under_way]
     return Listing(
         Column("Year", (summary.year or NO_YEAR for summary in summaries)),
         Column("Students", (year.students for year in years), Style.COUNT),
@@ -96,7 +96,9 @@ def results_by_year(summaries: Sequence[Summary]) -> Listing:
             (year.mean if year in with_totals or not with_totals else None for year in years),
             Style.AVERAGE,
         ),
-        Column("Passed", (year.pass_rate for year in years), Style.SHARE) if with_totals else None,
+        Column("Passed", (year.pass_rate for year in years), Style.SHARE)
+        if any(year.pass_rate is not None for year in years)
+        else None,
         *(Column(name, (year.grades.get(name) for year in years), Style.COUNT) for name in names),
     )
 

@@ -7,11 +7,11 @@ from dashboard.presentation.kit.phrases import NO_YEAR, counted, joined
 from dashboard.presentation.kit.rounding import Style, as_given, as_mark
 from dashboard.presentation.results.reasons import reasons
 from dashboard.presentation.results.result_sentences import RESULT_LABELS
-from engine.model.cohort import Cohort
 from engine.model.identity import CohortId
 from engine.model.records import RecordKind
 from engine.model.student import CohortRow
 from engine.results.attempts import Result
+from engine.results.mark_sheet import MarkSheet, Source
 from engine.results.transcripts import Enrolment, Transcript
 
 _COURSES_IN_VIEW, _MOST_COURSE_COLUMNS = 4, 30
@@ -49,17 +49,18 @@ def failed_in(student: Transcript) -> str:
     )
 
 
-def why_they_failed(student: Transcript, reasons_in: Callable[[Cohort], list[str]]) -> str:
+def why_they_failed(student: Transcript, explained: Callable[[MarkSheet], list[str]]) -> str:
     """Each course that was failed, with the reason and any missing work."""
 
-    def why(cohort: Cohort, row: CohortRow) -> str:
+    def why(sheet: MarkSheet, row: CohortRow) -> str:
+        cohort = sheet.cohort
         missed = [
             name for name, flag in zip(cohort.component_names, cohort.unexcused[row], strict=True) if flag
         ]
-        reason = reasons_in(cohort)[row].removeprefix(f"{RESULT_LABELS[Result.FAIL]}: ")
+        reason = explained(sheet)[row]
         return f"{cohort.course}: {reason}" + (f"; no score in {joined(missed, most=3)}." if missed else ".")
 
-    return " ".join(why(sheet.cohort, row) for sheet, row in student.fails)
+    return " ".join(why(sheet, row) for sheet, row in student.fails)
 
 
 def year_before(student: Transcript | None) -> str:
@@ -72,12 +73,16 @@ def year_before(student: Transcript | None) -> str:
 
 def _in_brief(enrolment: Enrolment) -> str:
     sheet, row = enrolment
+    if sheet.progress.is_under_way:
+        return f"{as_mark(sheet.so_far[row])} so far"
     if enrolment.result is Result.INCOMPLETE:
         return RESULT_LABELS[Result.INCOMPLETE]
     outcome = (
         "✗ Fail"
         if enrolment.result is Result.FAIL
-        else sheet.grades[row] or RESULT_LABELS[enrolment.result] or "(mean)"
+        else sheet.grades[row]
+        or RESULT_LABELS[enrolment.result]
+        or ("(mean)" if sheet.source is Source.MEAN else "")
     )
     return f"{as_mark(sheet.totals[row])} {outcome}"
 

@@ -30,7 +30,6 @@ def describe_settings(settings: Settings) -> list[str]:
         found.append("Scores are rounded first, halves up.")
     found += [
         f"Absent scores: {ABSENT_SCORES[settings.missing].lower()}.",
-        f"Pass mark: {settings.pass_mark:g}, unless a course's rules or grades give another.",
     ]
     return found
 

@@ -8,7 +8,7 @@ import numpy as np
 from data.formats.cells import UNSAVED_FORMULA, Kind
 from data.formats.grid import Grid, column_letters
 from data.language import vocabulary
-from data.language.text import shorten, squash
+from data.language.text import shorten, squash, words
 from data.layout.answers import Answers
 from data.layout.columns.bare_numbers import choose_readings
 from data.layout.columns.derived import multiple_of
@@ -139,7 +139,8 @@ def _reason_to_ignore(
     if platform.ungraded_without_maximum and column.maximum is None and not _lacks_all_maxima(grid, platform):
         return "has no maximum, so is not graded"
     if not len(known):
-        return "" if declared or platform.component else "empty"
+        is_to_come = bool(set(words(column.name)) & set(vocabulary.ASSESSMENTS))
+        return "" if declared or platform.component or is_to_come else "empty"
     if declared or platform.component:
         return ""
     if squash(column.heading) in vocabulary.SERIAL or column.heading == "#" or counts_up(known):

@@ -1,0 +1,147 @@
+"""`mdds import`: saving files, and what is said of their results, as one change."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from functools import partial
+
+from dashboard.command.inputs import cohorts_in_files, note
+from dashboard.command.questions import note_by_remark, open_questions
+from dashboard.command.selection import as_the_options_say, check_no_file_options, given_decisions
+from dashboard.department import browsing, choosing, deciding, importing, previewing, setting_rules
+from dashboard.department.desk import Desk, Shelf
+from dashboard.department.importing import NeedsAgreementError
+from dashboard.department.remembering import Recollection
+from dashboard.presentation.decisions.decision_sentences import what_was_decided
+from dashboard.presentation.findings.mistakes import entry_errors
+from dashboard.presentation.keeping import saving_sentences
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.results import rule_sentences
+from data import progress
+from data.joining.changes import Change
+from data.joining.matching import Matching
+from data.workspace.ledger import Ledger
+from engine.model.cohort import Cohort, cohort_key, cohort_title
+from engine.model.errors import InputError
+from engine.model.identity import name_key
+from engine.results.offer import offers_for
+
+_NO_GROUP = "nothing"
+
+
+def import_files(desk: Desk, options: Namespace) -> None:
+    said: list[str] = []
+    amend = partial(_amend, desk, options, said)
+    cohorts = (
+        _save_files(desk, options, amend) if options.files else _amend_what_is_saved(desk, options, amend)
+    )
+    note(said)
+    refs = {ref.id: ref for ref in browsing.own_cohorts(desk)}
+    sheets = previewing.sheets_once_saved(desk, browsing.load(desk, [refs[cohort.id] for cohort in cohorts]))
+    if options.files:
+        note(entry_errors(sheets, choosing.in_force(desk).settings))
+    if offers := offers_for(sheets):
+        note([*rule_sentences.offers_in_lines(offers), "To use these rules: mdds import --accept-rules"])
+    note_by_remark((sheet.cohort.title, sentences(*open_questions(sheet))) for sheet in sheets)
+    note([f"Saved in {desk.home.path}"])
+
+
+def _save_files(desk: Desk, options: Namespace, amend: importing.Afterwards) -> list[Cohort]:
+    cohorts = as_the_options_say(cohorts_in_files(options, Recollection(desk.home)), options)
+    if undated := [cohort.title for cohort in cohorts if not cohort.year]:
+        raise InputError(f"Saving needs a course and a year, and {undated[0]} has no year. Add --year YEAR.")
+    try:
+        with progress.stage("Saving"):
+            changes = importing.save(
+                desk,
+                cohorts,
+                overwrite=options.replace or options.replace_all,
+                swap=options.replace_all,
+                keep_marks=options.keep_marks,
+                matching=Matching(options.match_by_name, dict(options.match)),
+                new_marks=options.new_marks,
+                afterwards=amend,
+            )
+    except NeedsAgreementError as refusal:
+        _note_changes(refusal.changes)
+        raise InputError(f"{refusal} {_how_to_agree(refusal.changes, options)}") from refusal
+    _note_changes(changes)
+    return [change.result for change in changes]
+
+
+def _how_to_agree(changes: Sequence[Change], options: Namespace) -> str:
+    is_unclear = not options.new_marks and any(change.unclear for change in changes)
+    return sentences(
+        "" if options.replace or options.replace_all else "To agree, add --replace.",
+        "To match them, add --match-by-name or --match STUDENT=SAVED_ID."
+        * any(each.strangers for each in changes),
+        f"{saving_sentences.unclear_marks(changes)} Add --new-marks final or --new-marks raw."
+        if is_unclear
+        else "",
+    )
+
+
+def _note_changes(changes: Sequence[Change]) -> None:
+    for change in changes:
+        note([*saving_sentences.change(change), *(f"  {clash}" for clash in change.differences)])
+
+
+def _amend_what_is_saved(desk: Desk, options: Namespace, amend: importing.Afterwards) -> list[Cohort]:
+    """--course and --year choose the cohorts. A pass mark for no course in particular is the department's."""
+    check_no_file_options(options)
+    if (
+        not (options.rules or options.decisions or options.stage or options.accept_rules or options.joins)
+        and options.pass_mark is None
+    ):
+        raise InputError("Give a FILE to save; or --decisions, --rules or another option for what is saved.")
+    refs = [ref for ref in browsing.own_cohorts(desk) if not ref.is_damaged]
+    refs = browsing.matching(desk, refs, options.course, options.year)
+    is_for_all = options.pass_mark is not None and not (options.course or options.year or options.rules)
+    if not (refs or is_for_all):
+        raise InputError(
+            f"Nothing is saved for {cohort_title(options.course, options.year) or 'any course'}."
+        )
+    with desk.workspace(Shelf.SAVED).changing() as ledger:
+        if is_for_all:
+            choosing.save_pass_mark(desk, ledger, options.pass_mark)
+            options = Namespace(**vars(options) | {"pass_mark": None})
+        cohorts = [ledger.cohort(ref.entry) for ref in refs]
+        for old, new in zip(cohorts, as_the_options_say(cohorts, options), strict=True):
+            setting_rules.save_changes(desk, ledger, old, new)
+        amend(ledger, cohorts)
+    decided = {cohort_key(entry.course, entry.year) for entry in given_decisions(options)}
+    return [cohort for cohort in cohorts if cohort.key in decided or not decided]
+
+
+def _amend(desk: Desk, options: Namespace, said: list[str], ledger: Ledger, cohorts: list[Cohort]) -> None:
+    """Do what the options say to the cohorts as they are now saved. What was done is added to `said`."""
+
+    def as_saved() -> list[Cohort]:
+        entries = ledger.entries.all()
+        return [ledger.cohort(entries[cohort.id]) for cohort in cohorts]
+
+    if options.joins:
+        _place(desk, ledger, as_saved(), options.joins)
+    if options.accept_rules:
+        accepted = setting_rules.accept_offers_in(desk, ledger, as_saved())
+        said.append(rule_sentences.accepted(accepted) or "There were no rules to accept.")
+    if entries := given_decisions(options):
+        keys = {cohort_key(entry.course, entry.year) for entry in entries}
+        before = [ledger.cohort(entry) for entry in ledger.entries.all().values() if entry.key in keys]
+        lines = []
+        for old, new in zip(before, deciding.with_file_decisions(before, entries, who=desk.who), strict=True):
+            deciding.save_decided(desk, ledger, old, new)
+            lines += [
+                f"{new.title}: {what_was_decided(each, new)}" for each in new.decisions[len(old.decisions) :]
+            ]
+        said += lines or ["Every one of these decisions has been made already."]
+
+
+def _place(desk: Desk, ledger: Ledger, cohorts: Sequence[Cohort], joins: Sequence[tuple[str, str]]) -> None:
+    groups = {
+        name_key(component): None if name_key(group) == _NO_GROUP else group for component, group in joins
+    }
+    if strangers := groups.keys() - {name_key(name) for cohort in cohorts for name in cohort.unplaced}:
+        raise InputError(f"No component called {min(strangers)} is waiting to join a group.")
+    for cohort in cohorts:
+        places = {name: groups[name_key(name)] for name in cohort.unplaced if name_key(name) in groups}
+        setting_rules.save_changes(desk, ledger, cohort, setting_rules.with_placed(cohort, places))

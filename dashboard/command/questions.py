@@ -1,0 +1,26 @@
+"""What a cohort's results still wait for, with the option that gives it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from dashboard.command.inputs import note
+from dashboard.presentation.results.rule_sentences import which_group
+from data.language.text import listed
+from engine.results.mark_sheet import MarkSheet
+
+
+def open_questions(sheet: MarkSheet) -> Iterator[str]:
+    if not sheet.progress.is_sure:
+        yield "It is taken to be in progress. If it is not, add --finished."
+    if sheet.lacks_a_pass_mark:
+        yield "Give the pass mark with --pass-mark N."
+    if sheet.cohort.unplaced:
+        yield f"{which_group(sheet.cohort)} Say so with: mdds import --joins COMPONENT=GROUP"
+
+
+def note_by_remark(remarks: Iterable[tuple[str, str]]) -> None:
+    """Write each remark once, after the titles of all the cohorts that it is about."""
+    titles = defaultdict(list)
+    for title, remark in remarks:
+        titles[remark].append(title)
+    note(f"{listed(own)}: {remark}" for remark, own in titles.items() if remark)

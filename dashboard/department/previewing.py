@@ -1,0 +1,19 @@
+"""The results that an upload would have, for saying what its totals follow and what looks wrong in it."""
+
+from collections.abc import Sequence
+
+from dashboard.department.desk import Desk
+from dashboard.department.results import sheets_in
+from engine.model.cohort import Cohort
+from engine.results.mark_sheet import MarkSheet
+
+_MOST_SCORES = 600_000
+_COST_OF_A_COHORT = 3_000
+
+
+def sheets_once_saved(desk: Desk, cohorts: Sequence[Cohort]) -> list[MarkSheet]:
+    """Empty for a very large upload, which is left to the Overview."""
+    if sum(cohort.scores.size + _COST_OF_A_COHORT for cohort in cohorts) > _MOST_SCORES:
+        return []
+    with desk.home.reading() as ledger:
+        return sheets_in(ledger, cohorts)

@@ -1,0 +1,27 @@
+"""What has been decided, what is still open, and what goes to the registry?"""
+
+from collections.abc import Callable
+from functools import partial
+
+from dashboard.pages import report_panel
+from dashboard.pages.board import cases_tab, decided_tab, final_marks_tab, open_tab
+from dashboard.pages.kit import show
+from dashboard.pages.state.screen import Screen
+from dashboard.presentation.decisions.decision_sentences import state_of_the_board
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.reports.audience import Paper
+
+
+def view(screen: Screen) -> None:
+    tabs: dict[str, Callable[[Screen], None]] = {
+        "Open": open_tab.view,
+        "Decided": decided_tab.view,
+        "Cases": cases_tab.view,
+        "Papers": partial(report_panel.view, refs=screen.refs, usual=Paper.BOARD),
+        "Final marks": final_marks_tab.view,
+    }
+    show.title(sentences("Board", screen.chosen.year))
+    show.headline(state_of_the_board(screen.sheets(screen.of_the_year), len(open_tab.open_items(screen))))
+    position, tab = show.tabs(list(tabs), "board tab")
+    with tab:
+        list(tabs.values())[position](screen)

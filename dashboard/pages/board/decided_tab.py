@@ -1,0 +1,55 @@
+"""What has been decided, by whom and why, and taking any of it back."""
+
+import streamlit as st
+
+from dashboard.department import deciding, noting
+from dashboard.pages.kit import show
+from dashboard.pages.kit.reason_form import remove_note_button
+from dashboard.pages.state.screen import Screen
+from dashboard.presentation.decisions.decision_sentences import SPENT, what_was_decided, why_and_by_whom
+from dashboard.presentation.findings.finding_sentences import in_a_word, where
+from dashboard.presentation.findings.notes import signed
+from dashboard.presentation.kit.phrases import sentences
+from engine.findings.agenda import Finding
+from engine.findings.topics import topic_of
+from engine.model.deciding import spent_decisions
+from engine.model.decisions import Decision
+from engine.results.mark_sheet import MarkSheet
+
+
+def view(screen: Screen) -> None:
+    sheets = [sheet for sheet in screen.sheets(screen.of_the_year) if sheet.uploaded.decisions]
+    aside = {topic: item for item in screen.agenda(screen.refs) if (topic := topic_of(item)) in screen.notes}
+    if not (sheets or aside):
+        show.caption(
+            "Nothing has been decided yet. Apply a finding under Open, or decide a student under Cases."
+        )
+    for sheet in sheets:
+        show.note(sheet.cohort.course, "strong")
+        spent = spent_decisions(sheet.uploaded)
+        for decision in sheet.uploaded.decisions:
+            _decision(screen, sheet, decision, is_spent=decision.id in spent)
+    if aside:
+        show.note("Set aside", "strong")
+    for topic, item in aside.items():
+        refs = [screen.ref_of(item.seen.cohort)] if isinstance(item, Finding) else screen.of_the_year
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            show.note(f"{where(item)}. {in_a_word(item)}. {signed(screen.notes[topic])}")
+            if noting.may_note(screen.desk, refs):
+                remove_note_button(screen, refs, topic, "Put it back on the agenda")
+
+
+def _decision(screen: Screen, sheet: MarkSheet, decision: Decision, *, is_spent: bool) -> None:
+    ref = screen.ref_of(sheet.cohort)
+    what = what_was_decided(decision, sheet.uploaded)
+
+    def withdraw() -> str:
+        deciding.withdraw(screen.desk, ref, decision.id)
+        return f"Withdrawn from {ref.title}: {what}"
+
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        with st.container(gap="xxsmall"):
+            show.note(sentences(what, SPENT if is_spent else ""))
+            show.caption(why_and_by_whom(decision))
+        if not (ref.is_read_only or sheet.cohort.sign_off or is_spent):
+            st.button("Withdraw", key=f"withdraw {decision.id}", on_click=screen.visit.action(withdraw))

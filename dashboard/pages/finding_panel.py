@@ -1,0 +1,99 @@
+"""One finding: its evidence, what putting it right would do, and applying that or setting it aside."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from dashboard.department.typed_input import as_typed, typed_number, typed_signed_number
+from dashboard.pages import questions
+from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import list_with_download
+from dashboard.pages.kit.preview import before_and_after
+from dashboard.pages.kit.reason_form import Actions, applying, reason_form, setting_aside
+from dashboard.pages.kit.typed_box import typed_box
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import problems_told_to
+from dashboard.presentation.decisions.decision_sentences import what_it_does, what_was_decided
+from dashboard.presentation.findings import evidence
+from dashboard.presentation.findings.finding_sentences import finding
+from dashboard.presentation.kit.phrases import counted, sentences
+from engine.findings.agenda import Finding
+from engine.findings.observation import FindingKind
+from engine.findings.outlier import SuspectScores, suspect_scores
+from engine.findings.topics import topic_of
+from engine.findings.total import WrongTotals
+from engine.model.deciding import moving_back
+from engine.model.decisions import Decision, MarkDecision, MoveDecision, ScaleDecision
+from engine.model.errors import InputError
+from engine.results.effect import effect_of_new
+
+_LISTS_OF_STUDENTS = (FindingKind.OUTLIER, FindingKind.TOTAL, FindingKind.ABSENCES)
+_DECISIONS_TOLD = 3
+
+
+def view(screen: Screen, item: Finding) -> None:
+    """The finding must be one of the chosen cohort's."""
+    sheet = item.seen.sheet
+    topic = topic_of(item)
+    show.note(finding(item), "strong")
+    if isinstance(item.observation, WrongTotals) and item.observation.before_a_resit:
+        questions.offer_rules(screen, key="resits")
+    effect = None
+    actions: Actions = {}
+    if item.remedy:
+        decisions = _remedy_as_typed(item, topic)
+        actions = applying(screen, sheet, decisions)
+        with problems_told_to(show.caption):
+            wanted = decisions()
+            effect = effect_of_new(sheet, wanted)
+            told = [what_was_decided(decision, sheet.uploaded) for decision in wanted[:_DECISIONS_TOLD]]
+            more = (
+                f"So too for {counted(len(wanted) - len(told), 'other')}." if len(wanted) > len(told) else ""
+            )
+            show.note(sentences("If applied:", *told, more, what_it_does(effect)), "effect")
+    reason_form(screen, topic, {**actions, **setting_aside(screen, [screen.chosen], topic)})
+    _evidence(screen, item)
+    if effect:
+        before_and_after(effect)
+
+
+def _remedy_as_typed(item: Finding, topic: str) -> Callable[[], Sequence[Decision]]:
+    """The remedy, with a box for the one number in it that a board may want otherwise."""
+    first = item.remedy[0]
+    box = partial(typed_box, key=f"remedy {hash(topic)}")
+    if isinstance(first, ScaleDecision):
+        points = box("Percentage points to add", default=as_typed(first.add))
+        return lambda: [replace(first, add=typed_signed_number(points(), "The points"))]
+    if isinstance(first, MoveDecision):
+        row = box("From this row of the file on", default=str(first.first_row))
+        move = partial(moving_back, item.seen.sheet.uploaded, first.component, direction=first.direction)
+        return lambda: [move(first_row=int(_required(row(), "the row")))]
+    if isinstance(first, MarkDecision) and isinstance(item.observation, SuspectScores):
+        # What other work suggests is no mark that anyone gave.
+        is_a_slip = suspect_scores(item.seen)[0].meant is not None
+        mark = box("The mark that was meant", default=as_typed(float(first.mark)) * is_a_slip)
+        return lambda: [replace(first, mark=_required(mark(), "the mark"))]
+    return lambda: item.remedy
+
+
+def _required(text: str, what: str) -> float:
+    if (number := typed_number(text, what.capitalize())) is None:
+        raise InputError(f"Type {what}, to see what it changes.")
+    return number
+
+
+def _evidence(screen: Screen, item: Finding) -> None:
+    refs = screen.years_of(screen.chosen)
+    years = [summary.observed.levels for summary in screen.summaries(refs[: refs.index(screen.chosen) + 1])]
+    listing = evidence.table(item, years)
+    if item.kind in _LISTS_OF_STUDENTS:
+        list_with_download(screen, listing, str(item.kind))
+    else:
+        show.table(listing)
+    for number, (place, drawn) in enumerate(
+        zip(st.columns(2, gap="medium"), evidence.figures(item), strict=False)
+    ):
+        with place:
+            show.chart(drawn, f"evidence {number}", "The component against the students' other work")

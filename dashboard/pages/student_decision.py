@@ -1,0 +1,108 @@
+"""Deciding one student's mark or result, with its effect shown first."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import streamlit as st
+
+from dashboard.department.typed_input import typed_number
+from dashboard.pages.kit import show
+from dashboard.pages.kit.reason_form import applying, reason_form
+from dashboard.pages.kit.typed_box import typed_box
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import kept, problems_told_to
+from dashboard.presentation.decisions.decision_sentences import what_was_decided
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.kit.rounding import as_mark
+from dashboard.presentation.results.mark_sheet_tables import one_students_result
+from data.language.text import tidy
+from engine.model.decisions import EXCUSED, Decision, MarkDecision, ResultDecision
+from engine.model.errors import InputError
+from engine.model.student import CohortRow
+from engine.results.effect import effect_of_new
+from engine.results.mark_sheet import MarkSheet
+
+_RESULTS: dict[Literal["pass", "fail", "incomplete", ""], str] = {
+    "": "As it follows",
+    "pass": "Pass",
+    "fail": "Fail",
+    "incomplete": "Incomplete",
+}
+
+
+def view(screen: Screen, cases: Sequence[tuple[MarkSheet, CohortRow]]) -> None:
+    """`cases` are the students to choose among, each in one cohort."""
+    may_change = {sheet: screen.may_change(screen.ref_of(sheet.cohort)) for sheet in dict(cases)}
+    several = len(may_change) > 1
+    options = {
+        f"{sheet.cohort.id} {hash(sheet.cohort.students.ids[row])}": (sheet, row)
+        for sheet, row in cases
+        if may_change[sheet]
+    }
+    if not options:
+        return
+
+    def label(key: str) -> str:
+        sheet, row = options[key]
+        return sheet.cohort.students.labels[row] + f", in {sheet.cohort.course}" * several
+
+    key = st.selectbox(
+        "Decide a student's mark or result",
+        list(options),
+        None,
+        label,
+        placeholder="Choose a student",
+        **kept(f"deciding {screen.visit.hide_names}", None, options),
+    )
+    if key is None:
+        return
+    sheet, row = options[key]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        decisions = _as_typed(screen, sheet, row, key)
+    now = one_students_result(sheet, row)
+    with problems_told_to(lambda problem: show.caption(sentences(f"Now: {now}", problem))):
+        wanted = decisions()
+        after = one_students_result(effect_of_new(sheet, wanted).after, row)
+        show.note(f"Now: {now} If applied: {what_was_decided(wanted[0], sheet.uploaded)} {after}", "effect")
+    reason_form(screen, key, applying(screen, sheet, decisions), label="The reason for this decision")
+
+
+def _as_typed(screen: Screen, sheet: MarkSheet, row: CohortRow, key: str) -> Callable[[], list[Decision]]:
+    components = sheet.cohort.components
+    student = sheet.cohort.students.ids[row]
+    names = ["Their result", *(f"Their mark in {component.name}" for component in components)]
+    choices = range(len(names))
+    choice = st.selectbox(
+        "What to decide", choices, format_func=names.__getitem__, width=280, **kept(f"what {key}", 0, choices)
+    )
+    if choice:
+        component = components[choice - 1]
+        label = f"The mark out of {as_mark(component.maximum)}, or “excused”"
+        text = typed_box(label, f"mark {key} {choice}")
+        return lambda: [MarkDecision(component=component.name, student=student, mark=_mark(text()))]
+    st.selectbox(
+        "Result", list(_RESULTS), format_func=_RESULTS.__getitem__, width=160, **kept(f"result {key}", "")
+    )
+    total = typed_box("Total, if another", f"total {key}", width=150)
+    grade = typed_box("Grade, if another", f"grade {key}", width=150)
+
+    def result() -> list[Decision]:
+        number = typed_number(total(), "The total")
+        return [
+            ResultDecision(
+                student=student,
+                total=None if number is None else sheet.scale.to_percent(number),
+                grade=tidy(grade()),
+                result=screen.visit.kept.get(f"result {key}", ""),
+            )
+        ]
+
+    return result
+
+
+def _mark(text: str) -> float | str:
+    if tidy(text).lower() in (EXCUSED, "ex"):
+        return EXCUSED
+    if (number := typed_number(text, "The mark")) is None:
+        raise InputError("Type the mark, to see what it changes.")
+    return number

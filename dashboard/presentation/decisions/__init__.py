@@ -1,0 +1,1 @@
+"""Decisions in words and tables, with what they change."""

@@ -1,0 +1,46 @@
+"""The pass mark that a line above or below the table states."""
+
+import re
+
+import numpy as np
+
+from data.formats.grid import Grid
+from data.layout.sheet_layout import Layout, Role
+from engine.model.cohort import Cohort
+from engine.model.records import RecordKind
+
+_NUMBER = r"\d+(?:[.,]\d+)?"
+_STATEMENT = re.compile(
+    rf"\b(?:pass(?:ing)? (?:mark|grade|score)|batas lulus|bestehensgrenze)(?: is)?[\s:=|]*(?P<mark>{_NUMBER})"
+    rf" ?(?:(?P<percent>%)|(?:/|out of) ?(?P<maximum>{_NUMBER}))?",
+    re.IGNORECASE,
+)
+_LINES_SEARCHED = 20
+
+
+def pass_mark_statement(grid: Grid, layout: Layout) -> re.Match[str] | None:
+    """None unless just one is stated, and for the whole course: "Exam pass mark" is a hurdle."""
+    outside = grid.filled_rows[
+        (grid.filled_rows < layout.header_row) | (grid.filled_rows > layout.rows.max(initial=0))
+    ]
+    lines = (" | ".join(filter(None, grid.row(row))) for row in outside[:_LINES_SEARCHED].tolist())
+    matches = [match for line in lines for match in _STATEMENT.finditer(line)]
+    if len(matches) != 1 or re.search(
+        r"(?<!course)(?<!module)(?<!overall)(?<!the)(?<=[a-z]) $",
+        matches[0].string[: matches[0].start()].lower(),
+    ):
+        return None
+    return matches[0]
+
+
+def stated_pass_mark(statement: re.Match[str], grid: Grid, layout: Layout, cohort: Cohort) -> float | None:
+    """As a percentage. A bare number is on the totals' scale, or on that of marks all out of 100."""
+    mark = float(statement["mark"].replace(",", "."))
+    maximum = 100.0 if statement["percent"] else float((statement["maximum"] or "0").replace(",", "."))
+    total = cohort.recorded(RecordKind.TOTAL)
+    if not maximum and total and len(columns := layout.having(Role.TOTAL)) == 1:
+        given = np.fmax.reduce(grid.numbers(columns[0].index).values[layout.rows])
+        maximum = 100 * given / np.fmax.reduce(total.numbers)
+    elif not maximum and all(component.maximum == 100 for component in cohort.components):
+        maximum = 100
+    return round(float(100 * mark / maximum), 4) if maximum and 1 <= 100 * mark / maximum <= 100 else None

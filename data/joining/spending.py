@@ -1,0 +1,111 @@
+"""What a later upload does to a cohort's decisions. One whose marks it already holds is spent."""
+
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from data.joining.differences import Clash
+from engine.model.cohort import Cohort
+from engine.model.component import match_components
+from engine.model.decisions import AWAITING, NO_SCORE, Mark, MoveDecision, ResultDecision, ScaleDecision
+from engine.model.marks import marks_in
+from engine.model.marks_in_force import MarksDecision, decided_mark, decisions_by_column, marking_step
+
+
+class NewMarks(StrEnum):
+    """The answer, where a file holds neither the marks that a decision was made on nor those that it gave."""
+
+    FINAL = "final"
+    RAW = "raw"
+
+
+class Spending(NamedTuple):
+    """The `cohort` with its decisions brought up to date. `unclear` marks are taken as the answer says."""
+
+    cohort: Cohort
+    unclear: tuple[Clash, ...]
+
+
+def spend_decisions(stored: Cohort, new: Cohort, answer: NewMarks | None) -> Spending:
+    """`new` is what would be stored, and has the stored cohort's decisions."""
+    spent = {each.id: dict(each.spent) for each in new.decisions if not isinstance(each, ResultDecision)}
+    unclear = []
+    for column, decisions in decisions_by_column(new).items():
+        (old_column,) = match_components(stored.components, [new.component_names[column]])
+        old_marks = [] if old_column is None else marks_in(stored, old_column)
+        before = dict(zip(stored.students.ids, old_marks, strict=False))
+        unmatched = []
+        for row, mark in enumerate(marks_in(new, column)):
+            student = new.students.ids[row]
+            old = before.get(student, NO_SCORE)
+            if mark == old:
+                continue
+            base = next((each.spent[student] for each in decisions if student in each.spent), old)
+            chain = _chain(decisions, base, new, row=row, column=column, step=marking_step(old_marks))
+            held = max((place for place, link in enumerate(chain) if _holds(mark, *link)), default=None)
+            if held is None and mark != base:
+                unmatched.append((row, mark, base, chain))
+                continue
+            for place, (decision, _) in enumerate(chain):
+                _set_spent(spent[decision.id], student, base, is_spent=mark != base and place <= (held or 0))
+        for row, mark, base, chain in unmatched:
+            student = new.students.ids[row]
+            live = [
+                each
+                for each, _ in chain
+                if not _goes_with_the_rest(each, spent[each.id], student, base, old_marks)
+            ]
+            if live and not (isinstance(mark, str) and all(isinstance(each, ScaleDecision) for each in live)):
+                unclear.append(
+                    Clash(
+                        new.students.labels[row],
+                        new.component_names[column],
+                        _text(chain[-1][1]),
+                        _text(mark),
+                    )
+                )
+            for decision, _ in chain:
+                stays_live = decision in live and (answer is NewMarks.RAW or isinstance(mark, str))
+                _set_spent(spent[decision.id], student, base, is_spent=not stays_live)
+    decided = (
+        each if isinstance(each, ResultDecision) else replace(each, spent=spent[each.id])
+        for each in new.decisions
+    )
+    return Spending(replace(new, decisions=tuple(decided)), tuple(unclear))
+
+
+def _chain(
+    decisions: list[MarksDecision], mark: Mark, cohort: Cohort, *, row: int, column: int, step: float
+) -> list[tuple[MarksDecision, Mark]]:
+    """Each decision about a student, with the mark that it leaves them."""
+    chain = []
+    for decision in decisions:
+        if (after := decided_mark(decision, mark, cohort, row=row, column=column, step=step)) is not None:
+            chain.append((decision, after))
+            mark = after
+    return chain
+
+
+def _holds(uploaded: Mark, decision: MarksDecision, decided: Mark) -> bool:
+    """Whoever a moved column left without a mark has whatever the corrected file gives them."""
+    return uploaded == decided or (decided == AWAITING and isinstance(decision, MoveDecision))
+
+
+def _goes_with_the_rest(
+    decision: MarksDecision, spent: dict[str, Mark], student: str, base: Mark, old_marks: list[Mark]
+) -> bool:
+    """Whether it is spent for them already, or theirs is a late mark in a column that came back scaled."""
+    scored = sum(not isinstance(mark, str) for mark in old_marks)
+    is_late = isinstance(decision, ScaleDecision) and isinstance(base, str)
+    return student in spent or (is_late and 2 * len(spent) > scored)
+
+
+def _set_spent(spent: dict[str, Mark], student: str, before: Mark, *, is_spent: bool) -> None:
+    if is_spent:
+        spent[student] = before
+    else:
+        spent.pop(student, None)
+
+
+def _text(mark: Mark) -> str:
+    return mark if isinstance(mark, str) else f"{mark:g}"

@@ -1,0 +1,55 @@
+"""What each note on a finding is filed under."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+import numpy as np
+
+from engine.findings.agenda import Finding, Item
+from engine.findings.marker import MarkerGap
+from engine.findings.outlier import SuspectScores
+from engine.findings.total import WrongTotals
+from engine.model.cohort import Cohort
+from engine.model.identity import CohortId
+from engine.model.note import Note
+from engine.model.years import year_key
+from engine.results.recorded import Recorded
+
+
+def topic_of(item: Item) -> str:
+    """It outlasts renamings. One about particular students lapses once it is about others."""
+    if not isinstance(item, Finding):
+        fails = ((sheet.uploaded, row) for student in item.students for sheet, row in student.fails)
+        return f"{year_key(item.year)} {item.kind} {_fingerprint(fails)}"
+    cohort = item.seen.sheet.uploaded
+    observation = item.observation
+    # A weight is that of a group of the rules, which may be no one component.
+    ids = {component.name: component.id for component in cohort.components}
+    which = ""
+    if isinstance(observation, MarkerGap):
+        which = observation.group
+    elif isinstance(observation, SuspectScores | WrongTotals):
+        which = _fingerprint((cohort, row) for row in observation.students(item.seen))
+    return f"{cohort.id} {item.kind} {ids.get(observation.component, observation.component)} {which}"
+
+
+def noted_scalings(cohort: Cohort, notes: Mapping[str, Note]) -> dict[str, Note]:
+    """The scalings that the second workspace format noted, by topic, unless they have since been applied."""
+    own = {topic: note for topic, note in notes.items() if topic.startswith(f"{cohort.id} scaling ")}
+    return {topic: note for topic, note in own.items() if note.scaling not in cohort.decisions}
+
+
+def reopening_topic(cohort: CohortId) -> str:
+    """What the topic of each note on reopening a cohort starts with."""
+    return f"{cohort} reopened"
+
+
+def _fingerprint(students: Iterable[tuple[Cohort, int]]) -> str:
+    """A digest of their uploaded marks and totals, which is the same with names hidden."""
+    totals = cache(lambda cohort: Recorded.of(cohort).totals)
+    rows = sorted(
+        np.nan_to_num([*cohort.scores[row], totals(cohort)[row]], nan=-1).round(6).tobytes()
+        for cohort, row in students
+    )
+    return hashlib.sha256(b"".join(rows)).hexdigest()[:16]

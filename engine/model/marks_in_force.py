@@ -1,0 +1,110 @@
+"""The marks in force: those that were uploaded, with the decisions applied in the order made."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.model.cohort import Cohort
+from engine.model.component import match_components
+from engine.model.decisions import (
+    EVERYONE,
+    Mark,
+    MarkDecision,
+    MoveDecision,
+    ResultDecision,
+    ScaleDecision,
+)
+from engine.model.identity import name_key
+from engine.model.marks import all_marks, as_totalled, marks_in, totalled_from, with_marks
+from engine.model.student import CohortRow
+
+MarksDecision = MarkDecision | ScaleDecision | MoveDecision
+_MARKING_STEPS = (1, 0.5, 0.25, 0.1, 0.01)
+
+
+class MarkChange(NamedTuple):
+    """What one decision does to one mark."""
+
+    decision: MarksDecision
+    row: CohortRow
+    column: int
+    before: Mark
+    after: Mark
+
+
+def in_force(cohort: Cohort) -> Cohort:
+    """The cohort with its marks in force. Only decisions on results stay, so none is applied twice."""
+    on_results = tuple(decision for decision in cohort.decisions if isinstance(decision, ResultDecision))
+    if len(on_results) == len(cohort.decisions):
+        return cohort
+    columns = all_marks(cohort)
+    for change in mark_changes(cohort):
+        columns[cohort.component_names[change.column]][change.row] = change.after
+    decided = with_marks(replace(cohort, decisions=on_results), columns)
+    return totalled_from(decided, all_marks(as_totalled(cohort)))
+
+
+def mark_changes(cohort: Cohort) -> list[MarkChange]:
+    """Every change that the decisions make to the marks as uploaded, in order."""
+    changes = []
+    for column, decisions in decisions_by_column(cohort).items():
+        marks = marks_in(cohort, column)
+        step = marking_step(marks)
+        for decision in decisions:
+            for row, student in enumerate(cohort.students.ids):
+                if student in decision.spent:
+                    continue
+                after = decided_mark(decision, marks[row], cohort, row=row, column=column, step=step)
+                if after is not None and after != marks[row]:
+                    changes.append(MarkChange(decision, CohortRow(row), column, marks[row], after))
+                    marks[row] = after
+    return changes
+
+
+def decisions_by_column(cohort: Cohort) -> dict[int, list[MarksDecision]]:
+    """The decisions on each component's marks, in order."""
+    columns: dict[int, list[MarksDecision]] = {}
+    for decision in cohort.decisions:
+        if not isinstance(decision, ResultDecision):
+            (column,) = match_components(cohort.components, [decision.component])
+            if column is not None:
+                columns.setdefault(column, []).append(decision)
+    return columns
+
+
+def marking_step(marks: Sequence[Mark]) -> float:
+    """What the marks were rounded to when they were given: whole points, halves and so on."""
+    points = np.array([mark for mark in marks if not isinstance(mark, str)])
+    fits = (
+        step
+        for step in _MARKING_STEPS
+        if np.allclose(points / step, np.round(points / step), rtol=0, atol=1e-4)
+    )
+    return next(fits, 1e-6)
+
+
+def decided_mark(
+    decision: MarksDecision, mark: Mark, cohort: Cohort, *, row: int, column: int, step: float
+) -> Mark | None:
+    """What the decision makes of one student's mark; None if it is not about them."""
+    students = cohort.students
+    if isinstance(decision, MarkDecision):
+        return decision.mark if decision.student in (students.ids[row], EVERYONE) else None
+    if isinstance(decision, MoveDecision):
+        return decision.marks.get(students.ids[row])
+    for wanted, actual in ((decision.marker, students.markers), (decision.section, students.sections)):
+        if wanted and name_key(wanted) != name_key(actual[row]):
+            return None
+    if isinstance(mark, str):
+        return mark
+    maximum = cohort.components[column].maximum
+    score = 100 * mark / maximum
+    scaled = score
+    if decision.marks and score <= 100:
+        scaled = float(np.interp(score, (0, *decision.marks, 100), (0, *decision.become, 100)))
+    points = (scaled * decision.multiply + decision.add) * maximum / 100
+    rounded = round(math.floor(round(points / step, 6) + 0.5) * step, 6)
+    return float(min(max(rounded, 0), max(mark, maximum)))  # Extra credit is not taken away.

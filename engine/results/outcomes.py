@@ -1,0 +1,170 @@
+"""Each student's outcome in a finished cohort: by its rules, or by what its file recorded."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from engine.model.cohort import Cohort
+from engine.model.component import match_components
+from engine.model.marks import changed_since_totalled
+from engine.model.records import RecordKind
+from engine.model.rules import Absent, Rules
+from engine.numeric.arrays import Flags, Floats, Ints, Texts
+from engine.results.agreement import compare_with_file
+from engine.results.attempts import (
+    NO_HURDLE,
+    Result,
+    Working,
+    apply_rules,
+    attempt,
+    columns_of,
+    grades_by,
+    results_of,
+)
+from engine.results.course_context import CourseContext
+from engine.results.find_rules import FoundRules
+from engine.results.mark_sheet import Basis, PassMark
+from engine.results.recorded import Recorded, with_zeros
+from engine.results.weights import rules_from_weights, stated_weight
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Outcomes:
+    """The columns of a mark sheet, while it is being made."""
+
+    totals: Floats
+    grades: Texts
+    results: Ints
+    bases: Ints
+
+    @staticmethod
+    def of_nobody(students: int, result: Result, basis: Basis) -> "Outcomes":
+        blank = np.full(students, "", dtype=object)
+        return Outcomes(
+            np.full(students, np.nan), blank, np.full(students, result.value), np.full(students, basis.value)
+        )
+
+    def replaced_by(self, other: "Outcomes", students: Flags) -> "Outcomes":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Outcomes(*(np.where(students, new, old) for old, new in pairs))
+
+    def withhold(self, students: Flags, basis: Basis) -> None:
+        """Leave these students incomplete. Only one who is on a line keeps their total."""
+        self.results[students] = Result.INCOMPLETE
+        self.grades[students] = ""
+        self.bases[students] = basis
+        if basis is not Basis.ON_THE_LINE:
+            self.totals[students] = np.nan
+
+    def fields(self) -> dict[str, Any]:
+        return vars(self) | {"grades": self.grades.tolist()}
+
+
+def by_the_rules(cohort: Cohort, working: Working, passing: PassMark) -> Outcomes:
+    if passing.is_given or passing.interval is None:
+        outcomes = _of(working)
+    else:
+        outcomes = _where_they_agree(cohort, working.rules, working.rules, passing)
+    outcomes.grades[:] = grades_by(working.rules, outcomes.totals, outcomes.results)
+    return outcomes
+
+
+def _of(working: Working) -> Outcomes:
+    outcomes = Outcomes.of_nobody(len(working.totals), Result.UNKNOWN, Basis.CALCULATED)
+    outcomes.totals[:] = working.totals
+    outcomes.results[:] = working.standing.results
+    return outcomes
+
+
+def _where_they_agree(cohort: Cohort, lenient: Rules, strict: Rules, passing: PassMark) -> Outcomes:
+    """The outcomes that are the same at both ends of all that is known only as an interval."""
+    interval = passing.interval
+    at_best = _of(apply_rules(cohort, lenient, interval and interval.lowest))
+    at_worst = _of(apply_rules(cohort, strict, interval and interval.highest))
+    same_total = np.isclose(at_best.totals, at_worst.totals, rtol=0, atol=1e-4, equal_nan=True)
+    at_worst.withhold((at_best.results != at_worst.results) | ~same_total, Basis.ON_THE_LINE)
+    return at_worst
+
+
+def by_the_file(cohort: Cohort, context: CourseContext, passing: PassMark) -> Outcomes:
+    """The file's own, for students whose marks are still the file's; for the rest, the rules found."""
+    found = context.found if isinstance(context.found, FoundRules) else None
+    outcomes = _as_recorded(cohort, found, passing, context.boundaries.step)
+    changed = changed_since_totalled(cohort)
+    if not changed.any():
+        return outcomes
+    recorded = Recorded.of(cohort)
+    follows = np.zeros(len(changed), dtype=bool)
+    if found is None and stated_weight(cohort) >= 99 and (stated := rules_from_weights(cohort)):
+        found = FoundRules(stated)
+        follows = ~recorded.has_anything
+    if found and (agreement := compare_with_file(cohort, found.offered, passing.value)):
+        follows = agreement.explained | ~agreement.compared
+    if found:
+        unseen = [
+            column for column in match_components(cohort.components, found.unseen) if column is not None
+        ]
+        follows &= np.isnan(cohort.scores[:, unseen]).all(axis=1)
+        calculated = _where_they_agree(
+            cohort, found.at_the_extreme(strict=False), found.at_the_extreme(strict=True), passing
+        )
+        calculated.grades[:] = context.boundaries.sure_grades(calculated.totals, calculated.results)
+        outcomes = outcomes.replaced_by(calculated, changed & follows)
+    outcomes.withhold(changed & ~follows, Basis.CHANGED)
+    return outcomes
+
+
+def _as_recorded(cohort: Cohort, found: FoundRules | None, passing: PassMark, step: float | None) -> Outcomes:
+    """A result outranks a grade, and a grade the pass mark."""
+    recorded = Recorded.of(cohort)
+    interval = passing.interval
+    at_best = results_of(recorded.totals, step, interval and interval.lowest)
+    at_worst = results_of(recorded.totals, step, interval and interval.highest)
+    outcomes = Outcomes(
+        totals=recorded.totals.copy(),
+        grades=np.array(recorded.grades, dtype=object),
+        results=np.where(recorded.is_stated, recorded.results, at_worst),
+        bases=np.select(
+            [recorded.is_stated, np.isnan(recorded.totals)],
+            [Basis.STATED.value, Basis.NO_TOTAL.value],
+            Basis.FILE_TOTAL.value,
+        ),
+    )
+    in_doubt = at_best != at_worst
+    if (
+        found and found.hurdles
+    ):  # The course's other years show one, but this file does not say whom it failed.
+        missed = attempt(cohort, found.at_the_extreme(strict=True), None).hurdle != NO_HURDLE
+        in_doubt |= missed & (at_best == Result.PASS)
+    outcomes.withhold(in_doubt & ~recorded.is_stated, Basis.ON_THE_LINE)
+
+    total = cohort.recorded(RecordKind.TOTAL)
+    by_a_platform = total is not None and total.may_omit_missing is not None
+    counts = np.array([component.weight != 0 for component in cohort.components], dtype=bool)
+    if found:
+        counts = np.isin(np.arange(len(counts)), columns_of(cohort, found.offered.counted))
+    omits = _omits_missing_work(cohort, recorded, found, passing, counts)
+    is_open = by_a_platform | ~recorded.is_stated
+    outcomes.withhold(omits & is_open & (outcomes.results != Result.FAIL), Basis.OMITS_MISSING)
+    outcomes.withhold((cohort.awaiting & counts).any(axis=1), Basis.AWAITING)
+    return outcomes
+
+
+def _omits_missing_work(
+    cohort: Cohort, recorded: Recorded, found: FoundRules | None, passing: PassMark, counts: Flags
+) -> Flags:
+    """Whose total leaves out work that they did not hand in, and might not pass with a zero for it."""
+    missed: Flags = np.asarray((cohort.unexcused & counts & ~cohort.unmarked).any(axis=1))
+    if not missed.any():
+        return missed
+    if found is None:
+        total = cohort.recorded(RecordKind.TOTAL)
+        return missed & bool(total and total.may_omit_missing) & ~np.isnan(recorded.totals)
+    zeroed = with_zeros(cohort, found.offered, passing.interval and passing.interval.highest)
+    left_out = recorded.same_total(
+        attempt(cohort, replace(found.offered, absent=Absent.INCOMPLETE), None).totals
+    )
+    return np.asarray(
+        missed & left_out & ~recorded.same_total(zeroed.totals) & (zeroed.results != Result.PASS)
+    )
