@@ -159,6 +159,7 @@ class _Fitter:
         lacking = (np.isnan(cohort.scores) & ~cohort.excused)[rows][:, ~cohort.unmarked].any(axis=1)
         is_enough = (~lacking).sum() >= len(cohort.components) + 2 * SPARE_STUDENTS
         self._cohort = cohort
+        self._all_rows = rows
         self._rows = rows[~lacking] if is_enough else rows
         self._known_marks: dict[_Part, Floats] = {}
 
@@ -182,11 +183,11 @@ class _Fitter:
         subtotals = [record for record in self._cohort.records_of(RecordKind.SUBTOTAL) if not record.is_empty]
         if not subtotals:
             return []
-        scores = or_zero(self._cohort.scores[self._rows][:, columns])
+        scores = or_zero(self._cohort.scores[self._all_rows][:, columns])
         scores = np.column_stack([scores, np.zeros(len(scores))])  # So that its weights need not add up to 1.
         fits = []
         for subtotal in subtotals:
-            numbers = subtotal.numbers[self._rows]
+            numbers = subtotal.numbers[self._all_rows]
             fits.append(fit_weights(scores[~np.isnan(numbers)], numbers[~np.isnan(numbers)]))
         leans = np.array([fit.weights[:-1] for fit in fits])
         sureness = leans / [[fit.misfit + 0.01] for fit in fits]  # Dropped scores blur a fit.
@@ -222,16 +223,16 @@ class _Fitter:
 
         best = fit(parts)
         yield from groups(parts, best)
-        plain = parts
         for vary in (_other_drops, _other_kept_scores, _other_drops):
+            simpler = parts
             while options := [(fit(other), other) for other in vary(parts)]:
                 fitted, other = min(options, key=lambda option: option[0].loss)
                 if not fitted.loss < 0.98 * best.loss - 1e-9:
                     break
                 best = fitted
                 parts = other
-        if parts != plain:
-            yield from groups(parts, best)
+            if parts != simpler:
+                yield from groups(parts, best)
 
     def _group(self, part: _Part, weight: float) -> Group:
         names = self._cohort.component_names

@@ -15,13 +15,12 @@ from dashboard.presentation.findings.finding_sentences import finding
 from dashboard.presentation.findings.mistakes import doubt_about
 from dashboard.presentation.results import transcript_tables
 from data.sample.thesis import sample_cohorts
-from engine.findings.agenda import Finding, findings_in
+from engine.findings.agenda import Finding
 from engine.findings.inspection import Inspection
 from engine.findings.outlier import suspect_scores
 from engine.findings.shift import levels_of
 from engine.findings.topics import topic_of
 from engine.model.errors import InputError
-from engine.model.settings import Settings
 from engine.model.student import Roster
 from engine.results.transcripts import transcripts
 from tests.helpers import NAN, PROGRAMME, findings, make_cohort, programme_file, read_path, sheet_of
@@ -49,11 +48,11 @@ def test_the_programmes_six_problems_head_its_latest_year(mdds):
         ("shift", "CS201", "Exam"),
         ("several fails", "", None),
         ("slip", "CS203", "Lab report"),
+        ("unrelated", "CS301", "Peer mark"),
         ("marker", "CS103", "Essay"),
         ("outlier", "MA102", "Exam"),
-        ("unrelated", "CS301", "Peer mark"),
     ]
-    shift, several, slip, marker, outlier, unrelated = latest
+    shift, several, slip, unrelated, marker, outlier = latest
     assert "fails go from 72 to" in shift["text"]
     assert (len(several["students"]), several["students"][0]) == (14, "2410337")
     assert "failed 3, having passed everything the year before" in several["text"]
@@ -67,8 +66,9 @@ def test_the_programmes_six_problems_head_its_latest_year(mdds):
 
 
 def test_totals_from_before_a_resit_are_found(mdds):
-    first = json.loads(mdds("check", programme_file("CS201", "later"), "--format", "json").out)["findings"][0]
-    assert (first["kind"], first["results"]) == ("total", len(first["students"]))
+    found = json.loads(mdds("check", programme_file("CS201", "later"), "--format", "json").out)["findings"]
+    (first,) = (each for each in found if each["kind"] == "total")
+    assert first["results"] == len(first["students"])
     assert first["text"].startswith(
         f"The file's totals are from before a resit for {first['results']} students."
     )
@@ -80,9 +80,7 @@ def test_hiding_names_changes_no_finding_and_names_nobody(desk):
         [each for code in ("CS203", "CS103", "MA102") for each in read_path(programme_file(code)).cohorts],
     )
     plain, hidden = (
-        findings_in(
-            browsing.load_in_file_order(desk, browsing.own_cohorts(desk), hide_names=hide), Settings()
-        )
+        findings(browsing.load_in_file_order(desk, browsing.own_cohorts(desk), hide_names=hide))
         for hide in (False, True)
     )
     assert list(map(topic_of, plain)) == list(map(topic_of, hidden))
@@ -132,7 +130,7 @@ def test_a_column_that_slipped_part_way_is_moved_back(step, way):
     scores[60:, 2] = np.roll(true[:, 2], step)[60:]
     (item,) = findings([weighted(scores)])
     assert f"It looks pasted one row {way}." in finding(item)
-    assert (item.remedy.after.cohort.scores == true).all(axis=1).sum() >= 116
+    assert (item.effect.after.cohort.scores == true).all(axis=1).sum() >= 116
 
 
 def test_a_file_sorted_by_total_has_not_slipped():

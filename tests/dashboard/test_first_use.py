@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.department import browsing, importing, noting
-from dashboard.presentation.findings.notes import scaling_topic, without_students
+from dashboard.department import browsing, deciding, importing
+from dashboard.presentation.findings.notes import without_students
 from dashboard.presentation.keeping import saving_sentences
 from dashboard.presentation.results import mark_sheet_tables
 from dashboard.presentation.results.reasons import reasons
 from data.sample.programme import programme_cohorts
 from engine.findings.inspection import Inspection
-from engine.model.note import Note
+from engine.model.decisions import ScaleDecision
 from engine.results.attempts import Result
 from engine.results.borderlines import find_borderlines
 from engine.results.grading import mark_sheets
@@ -39,7 +39,7 @@ def test_the_example_programme_has_the_problems_that_were_planted_and_no_others(
 
 def test_a_preview_starts_from_the_results_on_screen_even_while_resits_are_uncounted():
     (shift,) = (each for each in findings(algorithms("later")) if each.kind == "shift")
-    before, after = shift.remedy.before, shift.remedy.after
+    before, after = shift.effect.before, shift.effect.after
     assert (before.grades, before.count(Result.FAIL)) == (shift.seen.sheet.grades, 72)
     assert (after.totals >= before.totals).all()
 
@@ -80,19 +80,21 @@ def test_a_paper_that_names_no_student_takes_them_out_of_its_notes(typed, printe
         "ID,Name,Email,Exam\n0020417,Lucy Xu,lx@example.edu,70\n7,Renée O'Neil-May,r@example.edu,80\n"
         "8,Mark Wu,m@example.edu,90\n"
     )
-    assert without_students({"": Note((cohort.id,), "", typed, "me")}, [cohort])[""].text == printed
+    assert without_students(typed, [cohort.students]) == printed
 
 
 def test_an_agreed_scaling_is_in_the_boards_papers_with_its_student_only_where_students_are(mdds, desk):
     importing.save(desk, algorithms("files"))
     ref = browsing.own_cohorts(desk)[-1]
-    topic = scaling_topic(browsing.load(desk, [ref])[0], 2)
-    noting.write_note(desk, [ref], topic, about="Adds 10.", text="Even Mei Murphy found it hard.")
+    deciding.decide(
+        desk, ref, [ScaleDecision(component="Exam", add=10)], reason="Even Mei Murphy found it hard."
+    )
     for extra, who in (((), "[student]"), (("--names",), "Mei Murphy")):
         mdds("report", "--paper", "board", "--out", "board.html", *extra)
         text = Path("board.html").read_text("utf-8")
-        assert f"Adds 10. Even {who} found it hard." in text
-        assert "They put the pass mark at 40." in text
+        assert "Exam gains 10 percentage points." in text
+        assert f"Even {who} found it hard." in text
+        assert "grades put the pass mark at 40." in text
         assert ("Murphy" in text) == bool(extra)
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from benchmarks.simulation import university, with_totals
 from dashboard.command import progress_bar, shared_work, workers
-from dashboard.command.shared_work import on_cohorts
+from dashboard.command.shared_work import SharedWork
 from dashboard.command.workers import Workers
 from data import progress
 from data.exports.long_csv import write_long_csv
@@ -36,19 +36,13 @@ def refuse_from(first, cohort):
         raise InputError(cohort.title)
 
 
-def refuse_only(title, cohort):
-    if cohort.title == title:
-        raise InputError(title)
-    return title_and_process(cohort)
-
-
 def title_unless_elsewhere(cohort):
     return os._exit(1) if parent_process() else cohort.title
 
 
 def worked(work):
     with Workers() as together:
-        return on_cohorts(together, work, "Working").results(COHORTS)
+        return SharedWork(together, work, "Working", lambda cohort: cohort.scores.size).results(COHORTS)
 
 
 def test_a_small_job_starts_no_process():
@@ -68,17 +62,6 @@ def test_the_first_cohorts_error_is_the_one_reported(sharing):
 
 def test_the_work_is_finished_if_another_process_dies(sharing):
     assert worked(title_unless_elsewhere) == [each.title for each in COHORTS]
-
-
-def test_cohorts_are_begun_as_they_are_read_and_one_that_is_dropped_does_no_harm(sharing):
-    with Workers() as together:
-        together.start()
-        work = on_cohorts(together, partial(refuse_only, COHORTS[0].title), "Working")
-        for cohort in COHORTS[:50]:
-            work.offer(cohort)
-        titles, processes = zip(*work.results(COHORTS[1:50]), strict=True)
-    assert list(titles) == [each.title for each in COHORTS[1:50]]
-    assert [each == os.getpid() for each in processes] == [True] * 24 + [False] * 25
 
 
 @pytest.mark.parametrize(

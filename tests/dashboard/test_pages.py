@@ -26,7 +26,7 @@ AWKWARD = {
         RNG.uniform(0, 160, (40, 4)), names=["Student", "Cluster", "1", "Total (unofficial)"]
     ),
 }
-TABS = {Page.COURSE: list(CourseTab), Page.STUDENTS: range(4), Page.WHAT_IF: range(2)}
+TABS = {Page.BOARD: range(5), Page.COURSE: list(CourseTab), Page.STUDENTS: range(4), Page.WHAT_IF: range(2)}
 
 
 def script():

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import openpyxl
 
-from dashboard.department import browsing, noting, reporting
+from dashboard.department import browsing, deciding, reporting
 from dashboard.department.reporting import Order
-from dashboard.presentation.findings.notes import scaling_topic
 from dashboard.reports.audience import Contents, Paper
+from engine.model.decisions import ScaleDecision
 from engine.model.settings import Settings
 from engine.results.attempts import Result
 from engine.results.moderation import moderation_sample
@@ -71,21 +71,18 @@ def test_each_lecturer_gets_only_their_own_course(mdds, desk):
 def test_the_examiners_papers(mdds, desk):
     mdds("import", programme_file("CS103"))
     ref = browsing.own_cohorts(desk)[-1]
-    (cohort,) = browsing.load(desk, [ref])
-    noting.write_note(
-        desk, [ref], scaling_topic(cohort, 2), about="5 points added. Reason:", text="A hard title."
-    )
+    deciding.decide(desk, ref, [ScaleDecision(component="Essay", add=5)], reason="A hard title.")
     mdds("report", "--paper", "examiner", "--names", "--out", "e.html")
     page = text_of("e.html")
     assert re.findall("<h3>(.*)</h3>", page) == [
         "Needs attention",
         "Results by year",
         "Mean scores by year",
-        "Scaling",
+        "Decisions",
         "Markers and sections compared",
         "Moderation sample",
     ]
-    assert "5 points added. Reason: A hard title." in page
+    assert re.search(r"Essay gains 5 percentage points\.</td>\s*<td>A hard title\. \(", page)
 
 
 def test_the_moderation_sample_is_whole_and_the_same_in_any_order():

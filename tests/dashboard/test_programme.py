@@ -14,9 +14,9 @@ import pytest
 from dashboard.department import browsing, editing
 from dashboard.presentation.decisions.decision_sentences import what_it_does
 from dashboard.presentation.domination.headlines import decides_the_total
-from engine.results.achieved_weight import heaviest_of
+from engine.results.achieved_weight import achieved_weights
 from engine.results.grading import mark_sheets
-from tests.helpers import PROGRAMME, programme_file, read_path, saved, scaled
+from tests.helpers import PROGRAMME, programme_file, read_path, saved, scaled, sheet_of
 
 FILES = sorted((PROGRAMME / "files").iterdir())
 TRUTH = {
@@ -121,7 +121,8 @@ def test_each_canvas_export_gives_its_rules(mdds, path):
         if "CS101" in path.name
         else "Labs 15%, Project 35%, Exam 50%"
     )
-    assert f"Your totals follow: {weighting}. All {students} agree." in done.err
+    assert f"pass at 40. All {students} agree." in done.err
+    assert f"{weighting}. Missing work counts as zero." in done.err
     assert tomllib.loads(done.out)["grades"] == {"A": 70, "B": 60, "C": 50, "D": 40, "F": 0}
 
 
@@ -129,7 +130,7 @@ def test_totals_that_follow_no_rules_are_said_to(mdds):
     rows = "".join(f"S{n},{61 + n * 7 % 30},{62 + n * 11 % 35},{64 + n * 13 % 23}\n" for n in range(40))
     done = mdds("rules", "m.csv", m=f"ID,Quiz,Exam,Total\n{rows}")
     assert (done.status, done.out) == (2, "")
-    assert "No rules were found that give at least 80% of the totals." in done.err
+    assert "No rules were found. No round weights give at least 80% of the totals." in done.err
 
 
 def test_totals_from_before_the_resits_are_listed(mdds):
@@ -171,7 +172,7 @@ def test_a_canvas_export_gives_its_exams_weight_with_nothing_typed():
     exam = [0.5 * float(row["Exam Final Score"]) for row in rows]
     totals = [float(row["Final Score"]) - float(row["Bonus challenge (33509)"] or 0) for row in rows]
     share = np.cov(exam, totals)[0, 1] / np.var(totals, ddof=1)
-    assert decides_the_total(heaviest_of(cohort)) == (
+    assert decides_the_total(achieved_weights(sheet_of(cohort)).heaviest) == (
         f"Final Exam decides most of the total: 50% of the weight, "
         f"and {share:.0%} of the differences between students."
     )
@@ -207,5 +208,5 @@ def test_rules_follow_a_renaming_and_outlast_a_later_upload(mdds, desk):
 def test_with_nothing_to_go_on_nobody_passes_or_fails(mdds):
     assert (
         mdds("grades", "m.csv", m="ID,Quiz,Exam\n=A1,70,30\nA2,80,90\n").out.splitlines()[1]
-        == 'm,,\'=A1,50,,,"Mean of the components: there are no rules, weights or totals"'
+        == 'm,,\'=A1,50,,,"Mean of the components: there are no rules, weights or totals",,'
     )

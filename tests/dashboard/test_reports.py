@@ -17,7 +17,7 @@ from dashboard.reports.audience import Audience, Paper
 from dashboard.reports.content import build_report
 from dashboard.reports.docket import docket_of
 from engine.model.settings import Settings
-from tests.helpers import NAN, make_cohort
+from tests.helpers import NAN, make_cohort, sheet_of
 
 TAG = "<img src=x onerror=alert(1)>"
 HOSTILE = f"Name,{TAG},=HYPERLINK(A1),Viva\n=1+1,70,80,70\n" + "".join(
@@ -78,7 +78,7 @@ def test_a_report_never_overwrites_the_file_it_reads(mdds):
 
 
 def safe_section(scores, **details):
-    docket = docket_of([make_cohort(scores, **details)], Settings(), Audience.SHARE_SAFE)
+    docket = docket_of([sheet_of(make_cohort(scores, **details))], Settings(), Audience.SHARE_SAFE)
     (section,) = build_report(docket, Paper.FULL, caution="").cohorts
     return section, {part.title: list(part.listing.rows()) for part in section.parts}
 
@@ -140,8 +140,9 @@ def test_in_a_half_finished_year_nobody_has_passed_or_failed(mdds):
         m="ID,Quiz (15%),Lab (25%),Exam (60%)\nA1,70,80,\nA2,65,20,\n",
     )
     page = Path("r.html").read_text(encoding="utf-8")
-    assert "Of 2 students: 2 incomplete (100%)." in page
-    assert "Incomplete: awaiting a mark in Exam; 76.25 on the work so far" in page
+    assert "In progress, with 2 students: the mean so far is 56.6%." in page
+    assert "Nobody has passed or failed yet. Exam is still to be marked." in page
+    assert ">76.25<" in page
 
 
 @pytest.mark.parametrize(("options", "near"), [([], ["A1"]), (["--margin", "5"], ["A2", "A1"])])
@@ -152,6 +153,7 @@ def test_a_report_uses_the_borderline_margin(mdds, options, near):
         "--out",
         "r.html",
         "--names",
+        "--pass-mark=50",
         *options,
         m="ID,Quiz (50%),Exam (50%)\nA1,62,40\nA2,30,62\nA3,90,90\n",
     )

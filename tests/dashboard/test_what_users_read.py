@@ -64,7 +64,7 @@ def test_who_passed():
     card = answer_cards.cards(ANALYSIS, summary(ANALYSIS), YEAR_BEFORE, None)[0]
     assert card[1:3] == (
         "63% passed",
-        "5 of 8, with 3 failed. That is with the sidebar's pass mark, 50. In 2023, 88% passed.",
+        "5 of 8, with 3 failed. In 2023, 88% passed.",
     )
 
 

@@ -7,6 +7,7 @@ import pytest
 from dashboard.department import importing
 from dashboard.department.importing import NeedsAgreementError
 from dashboard.presentation.keeping import saving_sentences
+from dashboard.presentation.kit.rounding import as_mark
 from data.layout.answers import OutOfRange
 from engine.domination.analysis import analyse
 from engine.model.errors import InputError
@@ -76,10 +77,10 @@ CANVAS = (
 )
 
 
-def test_of_canvass_totals_the_override_comes_first_and_the_current_score_while_work_is_unmarked():
+def test_of_canvass_totals_the_override_comes_first_and_then_the_final_score():
     (cohort,) = read(CANVAS.format(70, 30)).cohorts
     assert recorded(cohort) == {"total": [75, 50], "grade": ["B", None], "Extra credit": [2, None]}
-    assert recorded(read(CANVAS.format("", "")).cohorts[0])["total"] == [80, 50]
+    assert recorded(read(CANVAS.format("", "")).cohorts[0])["total"] == [75, 50]
 
 
 @pytest.mark.parametrize(
@@ -128,29 +129,19 @@ FIRST = "ID,Quiz,Exam,Total,Grade\nA1,70,30,50,C\nA2,80,90,85,A\n"
 @pytest.mark.parametrize(
     ("later", "expected", "said"),
     [
-        (
-            "ID,Quiz,Exam,Total,Grade\nA1,70,70,70,A\n",
-            {"total": [70, 85], "grade": ["A", "A"]},
-            "changes for 1 student",
-        ),
-        (
-            "ID,Exam\nA1,70\n",
-            {"total": [None, 85], "grade": [None, "A"]},
-            "For 1 student the saved total is dropped",
-        ),
-        (
-            "ID,Resit\nA1,70\n",
-            {"Resit": [70, None], "total": [None, 85], "grade": [None, "A"]},
-            "1 score added",
-        ),
-        ("ID,Viva,Lab,Total\nA1,70,90,80\nA2,70,70,70\n", {}, "For 2 students the saved total is dropped"),
-        ("ID,Exam\nA2,90\n", {"total": [50, 85], "grade": ["C", "A"]}, "nothing new"),
+        ("ID,Quiz,Exam,Total,Grade\nA1,70,70,70,A\n", [("70", "A"), ("85", "A")], "changes for 1 student"),
+        ("ID,Exam\nA1,70\n", [("–", ""), ("85", "A")], "0 scores added and 1 changed"),
+        ("ID,Resit\nA1,70\n", [("–", ""), ("85", "A")], "1 score added"),
+        ("ID,Viva,Lab,Total\nA1,70,90,80\nA2,70,70,70\n", [("65", ""), ("77.5", "")], "kept as a subtotal"),
+        ("ID,Exam\nA2,90\n", [("50", "C"), ("85", "A")], "nothing new"),
     ],
 )
 def test_a_saved_total_never_outlives_the_marks_that_it_was_made_from(desk, later, expected, said):
+    """Two students are too few to find rules from, so nothing takes the total's place."""
     importing.save(desk, marks(FIRST))
     (change,) = importing.save(desk, marks(later), overwrite=True)
-    assert recorded(saved(desk)[0]) == expected
+    sheet = sheet_of(saved(desk)[0])
+    assert list(zip(map(as_mark, sheet.totals), sheet.grades, strict=True)) == expected
     assert said in saving_sentences.change(change)[0]
 
 

@@ -253,11 +253,7 @@ def test_the_history_says_who_did_what_and_holds_no_student(desk):
     rows = list(history_table.history(browsing.history(desk)).text_rows())
     assert [row[1:] for row in rows] == [
         ("colleague", "Deleted Maths 2023/24", ""),
-        (
-            "colleague",
-            "Changed the settings",
-            "Pass mark: 40, unless a course's rules or grades give another.",
-        ),
+        ("colleague", "Set the pass mark of every course", "40."),
         ("colleague", "Edited Maths 2023/24", "Exam is now called Final. Final has a weight of 60."),
         ("colleague", "Updated Maths 2023/24", "1 score added and 1 changed"),
         (getpass.getuser(), "Added Maths 2023/24", "2 students, 2 components, 3 scores"),

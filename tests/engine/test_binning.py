@@ -57,7 +57,7 @@ def test_equal_width_and_frequency():
 
 
 def test_settings_survive_a_file():
-    settings = Settings(PRESETS["UK"], (("Exam", Binning((45.5,))),), True, Missing.DROP, ("A",), ("B",), 40)
+    settings = Settings(PRESETS["UK"], (("Exam", Binning((45.5,))),), True, Missing.DROP, ("A",), ("B",))
     assert Settings.from_json(settings.to_json()) == settings
 
 

@@ -188,15 +188,15 @@ def test_each_result_has_its_reason():
         row[1:5] for row in mark_sheet_tables.outcomes(sheet, sheet.cohort.students.rows).text_rows()
     ] == [
         ("75", "A", "Pass", ""),
-        ("45.5", "F", "Fail", "Fail: Exam 31, needs 35"),
-        ("40", "D", "Pass", "Pass: by resit"),
-        ("25.5", "F", "Fail", "Fail: Exam 31, needs 35; total 25.5, needs 40; the resit was not enough"),
-        ("39.5", "D", "Pass", "Pass: total 39.5 rounds to 40"),
-        ("38", "F", "Fail", "Fail: total 38, needs 40"),
-        ("–", "", "Incomplete", "Incomplete: no score in Exam; 60 on the work so far"),
-        ("40", "F", "Fail", "Fail: Exam 20, needs 35; after a resit"),
-        ("–", "", "Incomplete", "Incomplete: awaiting a mark in Exam; 60 on the work so far"),
-        ("–", "", "Incomplete", "Incomplete: excused from everything"),
+        ("45.5", "F", "Fail", "Exam 31, needs 35"),
+        ("40", "D", "Pass", "by resit"),
+        ("25.5", "F", "Fail", "Exam 31, needs 35; total 25.5, needs 40; the resit was not enough"),
+        ("39.5", "D", "Pass", "total 39.5 rounds to 40"),
+        ("38", "F", "Fail", "total 38, needs 40"),
+        ("–", "", "Incomplete", "no score in Exam; 60 on the work so far"),
+        ("40", "F", "Fail", "Exam 20, needs 35; after a resit"),
+        ("–", "", "Incomplete", "awaiting a mark in Exam; 60 on the work so far"),
+        ("–", "", "Incomplete", "excused from everything"),
     ]
 
 
@@ -210,7 +210,10 @@ def test_a_second_resit_counts_only_if_the_first_was_not_enough():
 
 def test_work_that_nobody_has_a_mark_in_is_never_a_zero():
     sheet = graded("ID,Work,Exam /100\nA,80,\nB,30,\n", f'absent = "zero"\n{HURDLE}')
-    assert reasons(sheet)[0] == "Incomplete: awaiting a mark in Exam; 80 on the work so far"
+    assert (reasons(sheet), sheet.so_far.tolist()) == (
+        ["In progress", "In progress: on course to fail"],
+        [80, 30],
+    )
 
 
 @pytest.mark.parametrize(
@@ -260,15 +263,15 @@ def test_no_choice_of_categories_or_components_changes_a_result():
         ("weight = 50", "weight = 0", "at least one group with a weight above 0"),
         ("weight = 50", 'weight = "half"', "“group 1 weight”: Input should be a valid number"),
         ("weight = 50\nmust", "must", "“group 2 weight” is needed."),
-        ("must_reach", "must_get", "“group 2 must_get” is not a rule."),
+        ("must_reach", "must_get", "“group 2 must_get” is not a key of rules."),
         ('replaces = "Exam"', 'replaces = "Viva"', "Resit replaces Viva, which is in no group."),
         (
             'column = "Resit"',
             'column = "Retake"',
-            "The rules name Retake as a resit or a bonus, but there is no such column.",
+            "The rules name Retake as a resit, a bonus or a penalty, but there is no such column.",
         ),
         ('column = "Resit"', 'column = "Work"', "Work is used twice."),
-        ("cap_total = 40", "cap_total = 30", "caps the total at 30, which is under the pass mark"),
+        ("cap_total = 40", "cap_total = 30", "caps the total at 30, which does not pass"),
         ("pass_mark = 40", "pass_mark = 400", "The pass mark must be from 0 to 100; 400 is not."),
         ("F = 0", "F = 10", "The lowest grade must start at 0"),
         ("D = 40", "D = 70", "Grades A and D both start at 70."),
@@ -287,6 +290,10 @@ def test_rules_that_make_no_sense_name_the_cause(mdds, old, new, message):
 def test_rules_come_back_from_a_file_and_from_the_panel(course):
     rules = TypeAdapter(Rules).validate_python(course[0])
     assert read_rules(write_rules(rules).encode(), "") == rules
+    heaviest, *others = rules.group
+    rules = replace(
+        rules, group=(replace(heaviest, weight=100 - len(others)), *(replace(g, weight=1) for g in others))
+    )
     assert RulesDraft.of(rules, make_cohort([[50] * len(course[1])], names=list(course[1]))).rules() == rules
 
 

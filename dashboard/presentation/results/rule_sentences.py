@@ -28,7 +28,7 @@ OVERTAKEN = (
 WHY_NONE = {
     NoRules.NO_TOTALS: "The file has no totals to find rules from.",
     NoRules.TOO_FEW: "Too few students have totals, for this many components, to find rules from.",
-    NoRules.NO_FIT: "No round weights were found that give at least 80% of the totals.",
+    NoRules.NO_FIT: "No round weights give at least 80% of the totals.",
 }
 _MOST_NAMED = 3
 
