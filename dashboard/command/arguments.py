@@ -63,6 +63,7 @@ COMMANDS: dict[str, tuple[str, str, tuple[Options, ...]]] = {
         "workspace_commands:restore",
         (flags.backup_file, flags.restoring),
     ),
+    "undo": ("take back the last change to the workspace", "undo_command:undo", ()),
     "report": (
         "write an HTML or Excel report",
         "report_command:report",

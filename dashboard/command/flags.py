@@ -165,6 +165,7 @@ def backup_file(parser: ArgumentParser) -> None:
 
 def restoring(parser: ArgumentParser) -> None:
     parser.add_argument("--replace", action="store_true", help="agree to replace what the workspace holds")
+    parser.add_argument("--salvage", action="store_true", help="take what is intact of a damaged backup")
 
 
 def comparing(parser: ArgumentParser) -> None:
