@@ -3,14 +3,16 @@
 from argparse import Namespace
 
 from dashboard.command.inputs import note
+from dashboard.command.outputs import check_is_no_input
 from dashboard.command.selection import chosen_cohorts, chosen_notes, chosen_settings, with_other_years
 from dashboard.department import reporting
 from dashboard.department.desk import Desk
 from dashboard.department.reporting import Order
 from dashboard.presentation.kit import phrases
 from dashboard.reports.audience import Paper
+from dashboard.reports.recognising import is_report
 from dashboard.reports.writers import WRITERS
-from data.private_files import write_privately
+from data.private_files import check_may_replace, write_privately
 from engine.model.errors import InputError
 from engine.model.years import year_order
 
@@ -45,8 +47,8 @@ def report(desk: Desk, options: Namespace) -> None:
         for course, content in files.items()
     }
     for target in targets:
-        if target.exists() and any(target.samefile(path) for path in options.files):
-            raise InputError(f"{target} is one of the files being read. Give the report another name.")
+        check_is_no_input(target, desk, options)
+        check_may_replace(target, "a report as this program wrote it", is_report)
     for target, content in targets.items():
         write_privately(target, content)
         note([f"Wrote {target}"])

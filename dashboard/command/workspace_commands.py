@@ -11,7 +11,7 @@ from dashboard.command.selection import (
     under_given_rules,
 )
 from dashboard.department import backing_up, browsing, choosing, importing
-from dashboard.department.backing_up import NotEmptyError
+from dashboard.department.backing_up import DamagedBackupError, NotEmptyError
 from dashboard.department.desk import Desk
 from dashboard.department.importing import NeedsAgreementError
 from dashboard.department.remembering import Recollection
@@ -76,8 +76,16 @@ def backup(desk: Desk, options: Namespace) -> None:
 
 
 def restore(desk: Desk, options: Namespace) -> None:
+    name = options.backup.name
+    preview = backing_up.preview_restore(desk, options.backup, name=name)
+    note(filter(None, [*preview.effects, preview.damage]))
     try:
-        cohorts = backing_up.restore(desk, options.backup, name=options.backup.name, agreed=options.replace)
+        cohorts = backing_up.restore(
+            desk, options.backup, name=name, agreed=options.replace, salvage=options.salvage
+        )
+    except DamagedBackupError as refusal:
+        raise InputError(f"{refusal} To take what is intact, add --salvage.") from refusal
     except NotEmptyError as refusal:
         raise InputError(f"{refusal} To agree, add --replace.") from refusal
-    note([f"Restored {counted(cohorts, 'cohort')}.", *browsing.damage(desk, browsing.own_cohorts(desk))])
+    note([f"Restored {counted(cohorts, 'cohort')}. `mdds undo` takes that back."])
+    note(browsing.damage(desk, browsing.own_cohorts(desk)))

@@ -1,18 +1,21 @@
 """Backing up and restoring all that a workspace holds."""
 
+import io
 import tempfile
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from dashboard.department.desk import AnyWorkspace, CohortRef, Desk, Shelf
-from dashboard.department.editing import leave_no_trace
 from dashboard.department.exporting import Download
+from dashboard.presentation.keeping import restore_sentences
 from dashboard.presentation.kit.phrases import counted
-from data.private_files import check_can_be_a_file, write_privately
-from data.workspace.backups import opened_backup, restore_from
+from data.private_files import check_may_replace, failure_blamed_on, replacing
+from data.workspace.backups import is_backup, opened_backup, write_backup
 from data.workspace.database import name_for_damaged_copy
 from data.workspace.ledger import Ledger
+from data.workspace.restoring import restore_from
 from data.workspace.store import UnreadableError
 from data.workspace.stored_values import Deed
 from engine.model.errors import InputError
@@ -22,31 +25,66 @@ class NotEmptyError(InputError):
     """Restoring would put the backup in the place of what is there."""
 
 
+class DamagedBackupError(InputError):
+    """Only part of the backup can be read."""
+
+
+class RestorePreview(NamedTuple):
+    """What a restore would do; and what the backup is missing, if it is damaged."""
+
+    effects: list[str]
+    damage: str
+
+
 def back_up(desk: Desk, target: Path) -> None:
     desk.rights().check_manages()
-    workspace = desk.workspace(Shelf.SAVED)
-    if target.exists() and workspace.path and workspace.path.exists() and target.samefile(workspace.path):
+    path = desk.workspace(Shelf.SAVED).path
+    if target.exists() and path and path.exists() and target.samefile(path):
         raise InputError(f"{target} is the workspace itself. Give the backup another name.")
-    check_can_be_a_file(target)
-    with workspace.reading() as ledger:
-        if _is_empty(ledger):
-            raise InputError("The workspace is empty, so there is nothing to back up.")
-    workspace.copy_to(target)
+    check_may_replace(target, "a backup", is_backup)
+    with failure_blamed_on(target), replacing(target) as output:
+        _write(desk, output, target)
 
 
 def backup_download(desk: Desk) -> Download:
-    with tempfile.TemporaryDirectory() as folder:
-        back_up(desk, target := Path(folder, "backup"))
-        return Download(f"mdds-backup-{datetime.now():%Y-%m-%d}.sqlite3", target.read_bytes())
+    desk.rights().check_manages()
+    name = f"mdds-backup-{datetime.now():%Y-%m-%d}.sqlite3"
+    output = io.BytesIO()
+    _write(desk, output, Path(tempfile.gettempdir(), name))
+    return Download(name, output.getvalue())
+
+
+def preview_restore(desk: Desk, source: Path | bytes, *, name: str) -> RestorePreview:
+    desk.rights().check_manages()
+    try:
+        with desk.workspace(Shelf.SAVED).reading() as ledger:
+            saved = list(ledger.entries.all().values())
+    except UnreadableError:
+        saved = []
+    with opened_backup(source, name) as backup:
+        return RestorePreview(
+            restore_sentences.effects(backup, name, saved), restore_sentences.damage(backup, name)
+        )
 
 
 def restore(
-    desk: Desk, source: Path, *, name: str, agreed: bool, as_seen: Sequence[CohortRef] | None = None
+    desk: Desk,
+    source: Path | bytes,
+    *,
+    name: str,
+    agreed: bool,
+    salvage: bool = False,
+    as_seen: Sequence[CohortRef] | None = None,
 ) -> int:
-    """How many cohorts were restored. It takes `agreed` to put them in the place of what is there."""
+    """Restore a backup, and give the number of cohorts that there are then.
+
+    It takes `agreed` to replace what is there, and `salvage` to use a backup that is damaged.
+    """
     desk.rights().check_manages()
     workspace = desk.workspace(Shelf.SAVED)
     with opened_backup(source, name) as backup:
+        if not (backup.is_whole or salvage):
+            raise DamagedBackupError("The backup is not whole, so nothing was restored.")
         if agreed:
             _set_aside_if_unreadable(workspace)
         with workspace.changing() as ledger:
@@ -58,17 +96,17 @@ def restore(
                 raise InputError(
                     "The workspace was changed from elsewhere, so nothing was restored. Look again."
                 )
-            restore_from(backup, ledger)
+            restore_from(backup.ledger, ledger)
             cohorts = len(ledger.entries.all())
             desk.record(ledger, Deed.RESTORED, name, counted(cohorts, "cohort"))
-    leave_no_trace(workspace)
     return cohorts
 
 
-def restore_upload(desk: Desk, name: str, content: bytes, as_seen: Sequence[CohortRef]) -> int:
-    with tempfile.TemporaryDirectory() as folder:
-        write_privately(source := Path(folder, "backup"), content)
-        return restore(desk, source, name=name, agreed=True, as_seen=as_seen)
+def _write(desk: Desk, output: BinaryIO, target: Path) -> None:
+    with desk.workspace(Shelf.SAVED).reading() as ledger, failure_blamed_on(target):
+        if _is_empty(ledger):
+            raise InputError("The workspace is empty, so there is nothing to back up.")
+        write_backup(ledger, desk.who, output, beside=target)
 
 
 def _is_empty(ledger: Ledger) -> bool:

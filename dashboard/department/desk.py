@@ -134,6 +134,11 @@ class Desk:
             raise InputError("Nothing can be saved from here, since the workspace is shut.")
         return self.saved
 
+    def shelves_in_use(self) -> list[Shelf]:
+        saved = [Shelf.SAVED] if self.saved else []
+        unsaved = [Shelf.UNSAVED] if self.rights().teaches_anything else []
+        return [*saved, *unsaved, *self._samples]
+
     def record(self, ledger: Ledger, deed: Deed, subject: str = "", detail: str = "") -> None:
         ledger.record(Event(self.who, deed, subject, detail))
 

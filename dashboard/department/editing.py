@@ -1,15 +1,17 @@
 """Renaming and deleting cohorts. No mark is ever edited."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from dashboard.department import choosing, granting
+from dashboard.department.access.guarded_ledger import history_in
 from dashboard.department.desk import AnyWorkspace, CohortRef, Desk, Shelf, by_shelf
 from dashboard.department.importing import check_named
 from dashboard.presentation.keeping import saving_sentences
 from data.language.text import tidy
-from data.workspace.database import damaged_copies
+from data.workspace.database import damaged_copies, kept_copies
 from data.workspace.ledger import Ledger
 from data.workspace.stored_values import Deed, Entry
 from data.workspace.summary_cache import SummaryCache
@@ -37,12 +39,13 @@ def edit(
         raise InputError("The course needs a name.")
     if name != ref.course and ref.shelf is Shelf.SAVED:
         desk.rights().check_manages()  # A course's name decides whose uploads go into it.
-    renamed: dict[str, str] = {}
+    deed = Deed.EDITED if name == ref.course else Deed.RENAMED
     refs = [ref, *other_years] if name != ref.course else [ref]
     for shelf, own in by_shelf(refs).items():
         with desk.workspace(shelf).changing() as ledger:
             for each in own:
                 each.check_against(ledger)
+            renamed: dict[str, str] = {}
             target = _course_called(ledger, name, [each.entry for each in own])
             for each in own:
                 old = ledger.cohort(each.entry)
@@ -61,12 +64,12 @@ def edit(
                     check_named(new)
                 if new.revision != old.revision:
                     ledger.put_cohort(new, target)
-                    desk.record(ledger, Deed.EDITED, old.title, saving_sentences.edits(old, new))
+                    desk.record(ledger, deed, old.title, saving_sentences.edits(old, new))
             _check_names_differ(ledger)
             _end_grants_if_merged(desk, ledger, own[0].entry.course_id, target)
             ledger.forget_empty_courses()
-    if renamed:
-        choosing.follow_renamings(desk, ref, renamed)
+            if renamed:
+                choosing.follow_renamings(desk, ref, renamed)
 
 
 def _as_edited(old: Component, new: Component) -> Component:
@@ -105,23 +108,25 @@ def _check_names_differ(ledger: Ledger) -> None:
 
 
 def delete(desk: Desk, refs: Sequence[CohortRef]) -> None:
-    """Remove exactly these cohorts for good, or none if any is no longer as the user saw it."""
+    """Erase exactly these cohorts for good, or none if any is no longer as the user saw it."""
     shelves = by_shelf(refs)
     with ExitStack() as transactions:
         # The saved workspace is entered last, so that it is committed first.
         for shelf, own in reversed(shelves.items()):
-            ledger = transactions.enter_context(desk.workspace(shelf).changing())
+            ledger = transactions.enter_context(erasure(desk.workspace(shelf)))
             for ref in own:
                 ref.check_against(ledger)
-                ledger.remove_cohort(ref.id)
                 desk.record(ledger, Deed.DELETED, ref.title)
-            ledger.forget_empty_courses()
-    if Shelf.SAVED in shelves:
-        leave_no_trace(desk.workspace(Shelf.SAVED))
+            history_in(ledger).erase_cohorts([ref.entry for ref in own])
 
 
-def leave_no_trace(workspace: AnyWorkspace) -> None:
-    """Clear away what deleted cohorts may have left in and beside the file."""
+@contextmanager
+def erasure(workspace: AnyWorkspace) -> Iterator[Ledger]:
+    """A change that leaves no trace of what it takes away, in the file or beside it."""
+    with workspace.changing() as ledger:
+        yield ledger
+        if workspace.path:  # Before the change is kept, so that a copy that cannot be deleted stops it.
+            _delete_files(kept_copies(workspace.path))
     workspace.compact()
     workspace.worked_out.clear()
     if workspace.path:
@@ -130,9 +135,13 @@ def leave_no_trace(workspace: AnyWorkspace) -> None:
 
 def discard_damaged_copies(desk: Desk) -> None:
     desk.rights().check_manages()
-    path = desk.workspace(Shelf.SAVED).path
-    for copy in damaged_copies(path) if path else ():
+    if path := desk.workspace(Shelf.SAVED).path:
+        _delete_files(damaged_copies(path))
+
+
+def _delete_files(paths: Iterable[Path]) -> None:
+    for path in paths:
         try:
-            copy.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
         except OSError as error:
-            raise InputError(f"{copy} cannot be deleted: {error.strerror}.") from error
+            raise InputError(f"{path} cannot be deleted: {error.strerror}.") from error

@@ -1,45 +1,50 @@
 """Taking students or components out of a cohort, so that a later upload does not bring them back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from dashboard.department.desk import CohortRef, Desk, Shelf
-from dashboard.department.editing import leave_no_trace
+from dashboard.department.access.guarded_ledger import history_in
+from dashboard.department.desk import CohortRef, Desk
+from dashboard.department.editing import erasure
 from dashboard.presentation.keeping import saving_sentences
 from dashboard.presentation.kit.phrases import joined
-from data.layout.sheet_layout import Role, RowRole
+from data.layout.sheet_layout import Role
 from data.workspace.stored_values import Deed
 from engine.model.cohort import Cohort
 from engine.model.component import Component
 from engine.model.errors import InputError
 from engine.model.habits import Habits
 from engine.model.identity import ComponentId, name_key
-from engine.model.student import student_key
 
 
 def remove(
     desk: Desk, ref: CohortRef, *, students: Collection[str] = (), components: Collection[ComponentId] = ()
 ) -> str:
-    """What was removed, in words that name no student. `students` are IDs. Their marks go for good."""
+    """Remove them, and say so in words that name no student.
+
+    `students` are IDs, and are erased for good. The removal of components can be undone.
+    """
     workspace = desk.workspace(ref.shelf)
-    with workspace.changing() as ledger:
+    with erasure(workspace) if students else workspace.changing() as ledger:
         ref.check_against(ledger)
-        old = ledger.cohort(ref.entry)
-        rows = [row for row, key in enumerate(old.students.ids) if key not in students]
-        going = {column: each for column, each in enumerate(old.components) if each.id in components}
-        _check(old, rows, list(going.values()))
-        names = [name for each in going.values() for name in (each.name, *each.former_names)]
-        habits = Habits(
-            columns=dict.fromkeys(map(name_key, names), Role.IGNORED.name),
-            rows=dict.fromkeys(map(student_key, students), RowRole.LEFT_OUT.name),
-        )
-        new = replace(old.of_rows(rows).without_components(going), habits=old.habits.followed_by(habits))
-        ledger.put_cohort(new, ledger.courses.all()[ref.entry.course_id])
-        said = saving_sentences.removal(len(old.students) - len(rows), [each.name for each in going.values()])
-        desk.record(ledger, Deed.EDITED, old.title, said)
-    if ref.shelf is Shelf.SAVED:
-        leave_no_trace(workspace)
-    return said
+        cohort = ledger.cohort(ref.entry)
+        rows = [row for row, key in enumerate(cohort.students.ids) if key not in students]
+        going = {column: part for column, part in enumerate(cohort.components) if part.id in components}
+        _check(cohort, rows, list(going.values()))
+        if erased := len(cohort.students) - len(rows):
+            cohort = history_in(ledger).erase_students(ref.entry, students)
+            desk.record(ledger, Deed.ERASED, cohort.title, saving_sentences.removal(erased, []))
+        names = [part.name for part in going.values()]
+        if going:
+            ledger.put_cohort(_without_components(cohort, going), ledger.courses.all()[ref.entry.course_id])
+            desk.record(ledger, Deed.EDITED, cohort.title, saving_sentences.removal(0, names))
+    return saving_sentences.removal(erased, names)
+
+
+def _without_components(cohort: Cohort, going: Mapping[int, Component]) -> Cohort:
+    names = [name for part in going.values() for name in (part.name, *part.former_names)]
+    ignored = Habits(columns=dict.fromkeys(map(name_key, names), Role.IGNORED.name))
+    return replace(cohort.without_components(going), habits=cohort.habits.followed_by(ignored))
 
 
 def _check(cohort: Cohort, rows_left: list[int], going: list[Component]) -> None:

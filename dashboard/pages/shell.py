@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.department import browsing
+from dashboard.department import browsing, undoing
 from dashboard.department.desk import SAMPLE_NOTICES, Desk
 from dashboard.pages import access, course, data_page, methods, overview, students, what_if
 from dashboard.pages.kit import account, show
@@ -54,8 +54,8 @@ def _show_pages(visit: Visit, signed_in: Account | None) -> None:
             if screen.sample and page not in (Page.DATA, Page.ACCESS):
                 show.note(SAMPLE_NOTICES[screen.sample], "sample")
             show.paragraphs(browsing.damage(visit.desk, screen.own), "problem")
-            for message in dict.fromkeys(visit.messages):
-                show.note(*message)
+            for text, kind in dict.fromkeys(visit.messages):
+                _show_message(visit, text, kind)
         if page is not Page.OVERVIEW:  # Plotly fails if it finds pandas half imported by another tab.
             import_module("pandas")
         VIEWS[page](screen)
@@ -88,3 +88,14 @@ def _show_pages(visit: Visit, signed_in: Account | None) -> None:
     deliver(visit)
     visit.is_new_tab = False
     visit.messages.clear()  # Only now, since a redraw that is cut short is never seen.
+    visit.steps_behind.clear()
+
+
+def _show_message(visit: Visit, text: str, kind: str) -> None:
+    if not (step_ids := visit.steps_behind.get(text)):
+        show.note(text, kind)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.note(text, kind)
+        undo = visit.action(partial(undoing.undo, visit.desk, step_ids))
+        st.button("Undo", key=f"undo {step_ids[0]}", on_click=undo)

@@ -16,6 +16,7 @@ from dashboard.reports.worksheet import NOT_IN_XML, Block, Page, Title, formats_
 from data import progress
 from engine.model.errors import InputError
 
+AUTHOR = "MDDS Dashboard"
 ROWS_IN_A_SHEET = 1 << 20  # Excel's limit.
 _NOT_IN_A_NAME = re.compile(r"[\\*?:/\[\]]")
 _LONGEST_NAME = 27  # Excel allows 31, which leaves room for a number.
@@ -81,7 +82,7 @@ def _saved(sheets: Sequence[tuple[str, list[Block]]]) -> bytes:
             TemporaryDirectory(prefix="mdds-") as folder,
         ):
             book = Workbook(output, {"constant_memory": True, "tmpdir": folder})
-            book.set_properties({"author": "MDDS Dashboard"})
+            book.set_properties({"author": AUTHOR})
             formats, taken = formats_of(book), {"history"}
             for wanted, blocks in sheets:
                 sheet = book.add_worksheet(name := _sheet_name(wanted, taken))

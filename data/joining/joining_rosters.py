@@ -26,8 +26,8 @@ def join_rosters(
             old = values[row]
             if not old:
                 values[row] = value
-            elif detail == "notes" and value not in old:  # Neither is lost, so nobody need agree.
-                values[row] = value if old in value else f"{old}; {value}"
+            elif detail == "notes":  # Neither is lost, so nobody need agree.
+                values[row] = _join_notes(old, value)
             elif value and value != old and detail in _TOLD:
                 is_found = detail == "ids" and lacks_an_id(earlier, row) and not lacks_an_id(later, position)
                 is_only_a_key = detail == "names" and value == later.ids[position]  # However it is spelled.
@@ -36,6 +36,14 @@ def join_rosters(
                     values[row] = value if corrects or is_found else old
         joined[detail] = tuple(values)
     return Roster(**joined), differences
+
+
+def _join_notes(old: str, new: str) -> str:
+    """Both notes, with each remark once. A new note that goes on from the whole of the old replaces it."""
+    if new.startswith(f"{old} "):
+        return new
+    known = old.split("; ")
+    return "; ".join([old, *(remark for remark in new.split("; ") if remark and remark not in known)])
 
 
 def _differs(detail: str, old: str, new: str) -> bool:

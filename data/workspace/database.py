@@ -5,9 +5,11 @@ from contextlib import closing
 from datetime import datetime
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
-from data.private_files import replacing
+from data.workspace.copies import copy_database
 from data.workspace.format_1 import copy_format_1
+from data.workspace.format_2 import FORMAT_2_TABLES, upgrade_format_2
 from data.workspace.ledger import Ledger
 from data.workspace.salvage import copy_what_is_intact, is_sound
 from data.workspace.schema import APPLICATION_ID, FORMAT_VERSION, BrokenSealError, Store, create_tables
@@ -15,12 +17,14 @@ from data.workspace.stored_values import Deed, Event, local_user
 from engine.model.errors import InputError
 
 _WAIT_SECONDS = 30
+_BEFORE_UPGRADE = "before-upgrade.sqlite3"
 
 
 class FileState(Enum):
     BLANK = auto()
     SOUND = auto()
     FORMAT_1 = auto()
+    FORMAT_2 = auto()
     DAMAGED = auto()
 
 
@@ -53,6 +57,8 @@ def state_of(database: sqlite3.Connection, name: str) -> FileState:
         raise BrokenSealError
     if "cohort" in tables:
         return FileState.FORMAT_1
+    if version < FORMAT_VERSION and Store.STEPS not in tables:
+        return FileState.FORMAT_2
     return (
         FileState.SOUND
         if version == FORMAT_VERSION and tables >= set(Store) and is_sound(database)
@@ -60,20 +66,34 @@ def state_of(database: sqlite3.Connection, name: str) -> FileState:
     )
 
 
-def rebuilt(old: sqlite3.Connection, state: FileState) -> tuple[sqlite3.Connection, bool]:
-    """All that can be read of `old`, in memory and in the present format; and whether that is all of it."""
+class Rebuilt(NamedTuple):
+    """A database in memory, in the present format. `lost` are the tables that are known to lack rows."""
+
+    database: sqlite3.Connection
+    is_whole: bool
+    lost: frozenset[Store]
+
+
+def rebuilt(old: sqlite3.Connection, state: FileState) -> Rebuilt:
+    """All that can be read of `old`."""
     fresh = empty_database()
     ledger = Ledger(fresh)
     if state is FileState.FORMAT_1:
         is_whole = copy_format_1(old, ledger)
-        ledger.record(Event(local_user(), Deed.UPGRADED))
+        lost = frozenset[Store]()
+    elif state is FileState.FORMAT_2:
+        is_whole = is_sound(old, FORMAT_2_TABLES)
+        lost = copy_what_is_intact(old, fresh, FORMAT_2_TABLES)
     else:
         is_whole = state is FileState.SOUND
-        copy_what_is_intact(old, fresh)
+        lost = copy_what_is_intact(old, fresh, Store)
+    if state in (FileState.FORMAT_1, FileState.FORMAT_2):
+        upgrade_format_2(ledger)
+        ledger.record(Event(local_user(), Deed.UPGRADED))
     if not is_whole:
-        lost = [entry.title for entry in ledger.entries.all().values() if entry.revision is None]
-        ledger.record(Event(local_user(), Deed.REPAIRED, ", ".join(lost)))
-    return fresh, is_whole
+        titles = [entry.title for entry in ledger.entries.all().values() if entry.revision is None]
+        ledger.record(Event(local_user(), Deed.REPAIRED, ", ".join(titles)))
+    return Rebuilt(fresh, is_whole, lost)
 
 
 def bring_up_to_date(path: Path) -> None:
@@ -86,8 +106,8 @@ def bring_up_to_date(path: Path) -> None:
         database.rollback()  # Unless reading a file that is cut short has already done so.
         if state in (FileState.BLANK, FileState.SOUND):  # Another program got there first.
             return
-        fresh, is_whole = rebuilt(database, state)
-        copy = path.with_name("before-upgrade.sqlite3") if is_whole else name_for_damaged_copy(path)
+        fresh, is_whole, _ = rebuilt(database, state)
+        copy = path.with_name(_BEFORE_UPGRADE) if is_whole else name_for_damaged_copy(path)
         with closing(fresh):
             copy_database(database, copy)
             fresh.backup(database)
@@ -103,6 +123,7 @@ def damaged_copies(path: Path) -> list[Path]:
     return sorted(path.parent.glob("damaged-*.sqlite3"))
 
 
-def copy_database(database: sqlite3.Connection, target: Path) -> None:
-    with replacing(target) as draft, closing(connect(draft)) as copy:
-        database.backup(copy)
+def kept_copies(path: Path) -> list[Path]:
+    """The copies of the workspace that a repair or an upgrade has left beside it, finished or not."""
+    patterns = ("damaged-*.sqlite3*", f"{_BEFORE_UPGRADE}*")
+    return sorted(copy for pattern in patterns for copy in path.parent.glob(pattern))

@@ -10,8 +10,10 @@ from pydantic import TypeAdapter
 from data import limits
 from data.language.text import listed
 from data.workspace.cohort_bytes import cohort_from_bytes, cohort_to_bytes
+from data.workspace.journal import Journal
 from data.workspace.people import Grant, Member
 from data.workspace.schema import Store, seal, unseal
+from data.workspace.steps import Step
 from data.workspace.stored_values import Choices, Entry, Event, Preferences
 from engine.model.cohort import Cohort
 from engine.model.course import Course
@@ -29,12 +31,16 @@ class Drawer(Generic[Stored]):
 
     def __init__(
         self,
-        database: sqlite3.Connection,
+        journal: Journal,
         store: Store,
         encode: Callable[[Stored], bytes],
         read: Callable[[str, bytes], Stored],
     ) -> None:
-        self._database, self._store, self._encode, self._read = database, store, encode, read
+        self._journal = journal
+        self._database = journal.database
+        self._store = store
+        self._encode = encode
+        self._read = read
 
     def get(self, key: str) -> Stored | None:
         row = self._database.execute(f"SELECT value FROM {self._store} WHERE key = ?", (key,)).fetchone()
@@ -45,13 +51,21 @@ class Drawer(Generic[Stored]):
         return {key: self._read(key, value) for key, value in rows}
 
     def put(self, key: str, value: Stored) -> None:
+        self._journal.before_writing(self._store, key)
         self._database.execute(
             f"INSERT INTO {self._store} VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
             (key, seal(key, self._encode(value))),
         )
 
     def remove(self, key: str) -> None:
+        self._journal.before_writing(self._store, key)
         self._database.execute(f"DELETE FROM {self._store} WHERE key = ?", (key,))
+
+    def put_or_remove(self, key: str, value: Stored | None) -> None:
+        if value is None:
+            self.remove(key)
+        else:
+            self.put(key, value)
 
 
 @cache
@@ -65,20 +79,23 @@ def _as_json(kind: type[Stored]) -> tuple[Callable[[Stored], bytes], Callable[[s
 class Ledger:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
-        self.entries = Drawer[Entry](database, Store.ENTRIES, *_as_json(Entry))
-        self.courses = Drawer[Course](database, Store.COURSES, *_as_json(Course))
-        self.choices = Drawer[Choices](database, Store.CHOICES, *_as_json(Choices))
-        self.preferences = Drawer[Preferences](database, Store.PREFERENCES, *_as_json(Preferences))
-        self.scenarios = Drawer[Settings](database, Store.SCENARIOS, *_as_json(Settings))
-        self.notes = Drawer[Note](database, Store.NOTES, *_as_json(Note))
-        self.members = Drawer[Member](database, Store.MEMBERS, *_as_json(Member))
-        self.grants = Drawer[Grant](database, Store.GRANTS, *_as_json(Grant))
-        self.events = Drawer[Event](database, Store.EVENTS, *_as_json(Event))
-        self.secrets = Drawer[bytes](database, Store.SECRETS, bytes, unseal)
-        self.contents = Drawer[bytes](database, Store.CONTENTS, bytes, unseal)
+        self.journal = journal = Journal(database)
+        self.entries = Drawer[Entry](journal, Store.ENTRIES, *_as_json(Entry))
+        self.courses = Drawer[Course](journal, Store.COURSES, *_as_json(Course))
+        self.choices = Drawer[Choices](journal, Store.CHOICES, *_as_json(Choices))
+        self.preferences = Drawer[Preferences](journal, Store.PREFERENCES, *_as_json(Preferences))
+        self.scenarios = Drawer[Settings](journal, Store.SCENARIOS, *_as_json(Settings))
+        self.notes = Drawer[Note](journal, Store.NOTES, *_as_json(Note))
+        self.members = Drawer[Member](journal, Store.MEMBERS, *_as_json(Member))
+        self.grants = Drawer[Grant](journal, Store.GRANTS, *_as_json(Grant))
+        self.events = Drawer[Event](journal, Store.EVENTS, *_as_json(Event))
+        self.secrets = Drawer[bytes](journal, Store.SECRETS, bytes, unseal)
+        self.contents = Drawer[bytes](journal, Store.CONTENTS, bytes, unseal)
+        self.steps = Drawer[Step](journal, Store.STEPS, *_as_json(Step))
+        self.saved_rows = Drawer[bytes](journal, Store.SAVED_ROWS, bytes, unseal)
 
     def raw(self, store: Store) -> Drawer[bytes]:
-        return Drawer[bytes](self.database, store, bytes, unseal)
+        return Drawer[bytes](self.journal, store, bytes, unseal)
 
     def label_secret(self) -> bytes | None:
         return self.secrets.get(LABELS)
@@ -94,6 +111,7 @@ class Ledger:
         self.courses.put(course.id, course)
         self.entries.put(cohort.id, entry)
         self.contents.put(cohort.id, cohort_to_bytes(cohort, entry))
+        self._note_files(cohort)
         return entry
 
     def remove_cohort(self, cohort: CohortId) -> None:
@@ -112,7 +130,13 @@ class Ledger:
             self.choices.remove(key)
 
     def record(self, event: Event) -> None:
-        self.events.put(new_id(), event)
+        key = new_id()
+        self.events.put(key, event)
+        self.journal.events[key] = event
+
+    def _note_files(self, cohort: Cohort) -> None:
+        if cohort.sources:
+            self.journal.files[cohort.id] = cohort.sources
 
 
 def damaged_cohorts(titles: Sequence[str]) -> str:

@@ -1,12 +1,13 @@
 """Reading a workspace file that may be damaged, as far as it can be read."""
 
 import sqlite3
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from data.workspace.cohort_bytes import cohort_from_bytes
 from data.workspace.ledger import Ledger
-from data.workspace.schema import BrokenSealError, Store, is_intact
+from data.workspace.schema import UNDO_STORES, BrokenSealError, Store, is_intact
 from data.workspace.stored_values import Entry
 from engine.model.course import Course
 from engine.model.identity import CohortId, new_id
@@ -65,9 +66,9 @@ def has_sound_structure(database: sqlite3.Connection) -> bool:
     return readable_rows(database, "PRAGMA integrity_check(1)").rows == [("ok",)]
 
 
-def is_sound(database: sqlite3.Connection) -> bool:
-    """Whether a file of the present format is just as it was written."""
-    rows = (row for store in Store for row in database.execute(f"SELECT key, value FROM {store}"))
+def is_sound(database: sqlite3.Connection, stores: Iterable[Store] = Store) -> bool:
+    """Whether a file that should have these tables is just as it was written."""
+    rows = (row for store in stores for row in database.execute(f"SELECT key, value FROM {store}"))
     try:
         return has_sound_structure(database) and all(is_intact(*row) for row in rows)
     except sqlite3.DatabaseError as error:
@@ -76,15 +77,23 @@ def is_sound(database: sqlite3.Connection) -> bool:
         return False
 
 
-def copy_what_is_intact(damaged: sqlite3.Connection, fresh: sqlite3.Connection) -> None:
-    """Fill a fresh database. A cohort that has lost its content keeps its entry, marked as damaged."""
+def copy_what_is_intact(
+    damaged: sqlite3.Connection, fresh: sqlite3.Connection, stores: Iterable[Store]
+) -> frozenset[Store]:
+    """Fill a fresh database, and give the tables that have lost rows.
+
+    A cohort that has lost its content keeps its entry, marked as damaged.
+    """
     lost_rows = set()
-    for store in Store:
+    for store in stores:
         found = salvage_table(damaged, store, "key, value")
         intact = [row for row in found.rows if is_intact(*row)]
         fresh.executemany(f"INSERT OR IGNORE INTO {store} VALUES (?, ?)", intact)
         if not found.is_whole or len(intact) < len(found.rows):
             lost_rows.add(store)
+    if lost_rows & UNDO_STORES:  # With a step missing, undoing those before it would lose a change unseen.
+        for store in UNDO_STORES:
+            fresh.execute(f"DELETE FROM {store}")
 
     ledger = Ledger(fresh)
     entries = {key: replace(entry, revision=None) for key, entry in ledger.entries.all().items()}
@@ -96,6 +105,7 @@ def copy_what_is_intact(damaged: sqlite3.Connection, fresh: sqlite3.Connection) 
         )
     if {Store.ENTRIES, Store.CONTENTS} <= lost_rows:
         mark_as_damaged(ledger, Course(UNKNOWN_COURSE), "")
+    return frozenset(lost_rows)
 
 
 def mark_as_damaged(ledger: Ledger, course: Course, year: str) -> None:

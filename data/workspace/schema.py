@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from enum import StrEnum
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = 0x4D444453  # "MDDS"
 _SEAL_BYTES = 32
 
@@ -22,7 +22,12 @@ class Store(StrEnum):
     MEMBERS = "member"
     GRANTS = "access"
     EVENTS = "event"
+    STEPS = "step"
+    SAVED_ROWS = "saved_row"
     CONTENTS = "content"
+
+
+UNDO_STORES = frozenset({Store.STEPS, Store.SAVED_ROWS})
 
 
 class BrokenSealError(Exception):

@@ -14,12 +14,12 @@ from data.workspace.database import (
     FileState,
     bring_up_to_date,
     connect,
-    copy_database,
     empty_database,
     rebuilt,
     state_of,
 )
 from data.workspace.ledger import LABELS, Ledger
+from data.workspace.recording import record_step
 from data.workspace.salvage import is_damage
 from data.workspace.schema import BrokenSealError, create_tables
 from engine.model.errors import InputError
@@ -40,28 +40,42 @@ class Workspace:
         self._new_secret = secrets.token_bytes(32)
         self.worked_out: dict[CohortId, dict[str, Any]] = {}
         self._checked: tuple[int, ...] | None = None
+        self._open_changes: dict[int, Ledger] = {}
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
+        if ledger := self._open_changes.get(threading.get_ident()):
+            yield ledger
+            return
         with self._transaction(writing=False) as database:
             yield Ledger(database)
 
     @contextmanager
     def changing(self) -> Iterator[Ledger]:
-        """All that is done to the ledger is kept, or else none of it."""
+        """All that is done to the ledger is kept, or else none of it; and it is undone as one step.
+
+        Within it, this thread's further changes join it. So actions can be combined, provided that a
+        refusal of any of them is left to end the whole.
+        """
+        thread = threading.get_ident()
+        if ledger := self._open_changes.get(thread):
+            yield ledger
+            return
         with self._transaction(writing=True) as database:
             ledger = Ledger(database)
             ledger.secrets.put(LABELS, ledger.label_secret() or self._new_secret)
-            yield ledger
+            ledger.journal.forget_rows()
+            self._open_changes[thread] = ledger
+            try:
+                yield ledger
+            finally:
+                del self._open_changes[thread]
+            record_step(ledger)
 
     def label_secret(self) -> bytes:
         """What students' neutral labels are made with."""
         with self.reading() as ledger:
             return ledger.label_secret() or self._new_secret
-
-    def copy_to(self, target: Path) -> None:
-        with self._transaction(writing=False) as database:
-            copy_database(database, target)
 
     def compact(self) -> None:
         """Rebuild the file, so that no spare corner of it keeps a trace of what was deleted."""
@@ -123,7 +137,7 @@ class Workspace:
             except (sqlite3.OperationalError, OSError):
                 if writing:
                     raise
-                return rebuilt(database, state)[0]  # On a full or read-only disk it can still be read.
+                return rebuilt(database, state).database  # On a full or read-only disk it can still be read.
         return None
 
 

@@ -55,6 +55,11 @@ class Deed(StrEnum):
     UPDATED = "updated"
     REPLACED = "replaced"
     EDITED = "edited"
+    RENAMED = "renamed"
+    PUT_BACK = "put back"
+    ERASED = "erased"
+    UNDID = "undid"
+    REDID = "redid"
     SET_RULES = "set rules"
     REMOVED_RULES = "removed rules"
     DELETED = "deleted"
@@ -67,6 +72,7 @@ class Deed(StrEnum):
     GRANTED = "granted"
     REVOKED = "revoked"
     ACCEPTED = "accepted"
+    BACKED_UP = "backed up"
     RESTORED = "restored"
     UPGRADED = "upgraded"
     REPAIRED = "repaired"
@@ -74,13 +80,19 @@ class Deed(StrEnum):
 
 @dataclass(frozen=True)
 class Event:
-    """One change, download or grant: who did what to what, and when. It holds no student and no score."""
+    """One change, download or grant: who did what to what, and when. It holds no student and no score.
+
+    Its `course`, its `cohort` and the `files` that were uploaded are filled in as its transaction ends.
+    """
 
     who: str
     deed: Deed
     subject: str = ""
     detail: str = ""
     when: datetime = field(default_factory=lambda: datetime.now(UTC))
+    course: CourseId | None = None
+    cohort: CohortId | None = None
+    files: tuple[str, ...] = ()
 
 
 def local_user() -> str:

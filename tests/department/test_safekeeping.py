@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -131,7 +132,7 @@ def test_a_changed_score_in_a_file_of_format_1_is_not_carried_over(desk, path, m
 def test_a_newer_or_foreign_file_is_refused_untouched(desk, path):
     importing.save(desk, university(1))
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 4")
     for content, message in (
         (path.read_bytes(), "newer version"),
         (b"Not a database" * 99, "cannot be read"),
@@ -214,9 +215,9 @@ def test_a_backup_and_a_restore_lose_nothing(desk, mdds, tmp_path):
     before, history = everything_in(desk), browsing.history(desk)
     assert mdds("backup", "b.sqlite3").status == 0
     shutil.rmtree(tmp_path / "kept")
-    assert mdds("restore", "b.sqlite3").err == "Restored 1 cohort.\n"
+    assert "Restored 1 cohort." in mdds("restore", "b.sqlite3").err
     assert everything_in(desk) == before
-    assert browsing.history(desk)[1:] == history
+    assert browsing.history(desk)[2:] == history
     assert importing.save(desk, marks(text))[0].changes_nothing
 
 
@@ -252,8 +253,52 @@ def test_a_damaged_backup_does_not_destroy_a_sound_cohort(desk, mdds):
     before = mdds("export").out
     mdds("backup", "b")
     Path("b").write_bytes(Path("b").read_bytes()[:-1000])
-    mdds("restore", "b", "--replace")
-    assert mdds("export").out == before
+    done = mdds("restore", "b", "--replace", "--salvage")
+    assert (done.status, mdds("export").out) == (0, before)
+    assert "It has lost the marks of: Synthetic 0000 2017." in done.err
+    assert "These stay as they are, as it has lost them: Synthetic 0000 2017." in done.err
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.9, 0.999])
+@pytest.mark.parametrize("fixture", [None, "workspace-format-1.sqlite3", "workspace-format-2.sqlite3"])
+def test_a_backup_that_is_cut_short_is_refused_with_nothing_changed(desk, mdds, share, fixture):
+    importing.save(desk, university(3))
+    mdds("backup", "b")
+    content = (FIXTURES / fixture if fixture else Path("b")).read_bytes()
+    Path("b").write_bytes(content[: int(share * len(content))])
+    before = desk.saved.path.read_bytes()
+    done = mdds("restore", "b", "--replace")
+    assert (done.status, desk.saved.path.read_bytes() == before) == (2, True)
+    assert "add --salvage" in done.err or "cannot be read" in done.err
+
+
+def test_a_restore_says_the_backups_date_and_which_cohorts_will_go(desk, mdds):
+    importing.save(desk, marks("ID,Exam\nA1,70\n"))
+    days = {f"{datetime.now():%Y-%m-%d}"}
+    mdds("backup", "b")
+    days.add(f"{datetime.now():%Y-%m-%d}")
+    importing.save(desk, [*marks("ID,Exam\nA2,60\n"), *marks("ID,Exam\nA1,50\n", "Art")])
+    for agreement in ([], ["--replace"]):
+        made, *effects = mdds("restore", "b", *agreement).err.splitlines()[:3]
+        assert re.fullmatch(r"b was made (\S+) \d\d:\d\d, and holds 1 cohort.", made)[1] in days
+        assert effects == [
+            "These will go, as it lacks them: Art 2023/24.",
+            "These will go back to what it holds: Maths 2023/24.",
+        ]
+
+
+def test_a_file_of_format_2_is_restored_or_upgraded_and_can_then_be_undone(desk, path, mdds):
+    backup = FIXTURES / "earlier_outputs" / "backup.sqlite3"
+    exported = (FIXTURES / "earlier_outputs" / "export.csv").read_text("utf-8-sig")
+    shutil.copy(backup, path)
+    assert mdds("export").out == exported
+    assert [ref.entry.revision for ref in browsing.own_cohorts(desk)] == [saved(desk)[0].revision]
+    assert "nothing to undo" in mdds("undo").err
+    importing.save(desk, marks("ID,Exam\nA3,55\n", year="2024"))
+    assert (mdds("undo").status, mdds("export").out) == (0, exported)
+    shutil.rmtree(path.parent)
+    assert "backup.sqlite3 has changes up to 202" in mdds("restore", backup).err
+    assert mdds("export").out == exported
 
 
 @pytest.fixture
@@ -340,10 +385,13 @@ def test_a_full_disk_leaves_the_previous_file_whole_and_a_new_one_is_private(des
     importing.save(desk, university(2))
     arguments = [*(each.format(tmp_path / "old") for each in command.split()), "--workspace", path.parent]
     target = Path(arguments[-3])
-    target.write_text("The previous one")
+    previous = (FIXTURES / "earlier_outputs" / f"{arguments[0]}{target.suffix}").read_bytes()
+    target.write_bytes(previous)
     target.chmod(0o644)
     done = with_a_full_disk(*arguments, room=5_000)
-    assert (done.returncode, "Traceback" in done.stderr, target.read_text()) == (2, False, "The previous one")
+    assert (done.returncode, "Traceback" in done.stderr, target.read_bytes()) == (2, False, previous)
+    if arguments[0] == "backup":
+        assert done.stderr.startswith(f"{target} cannot be written: ")
     assert {each.name for each in tmp_path.iterdir()} == {"kept", target.name}
     assert with_a_full_disk(*arguments, room=10**9).returncode == 0
     assert (target.stat().st_mode & 0o777, target.stat().st_size > 5_000) == (0o600, True)

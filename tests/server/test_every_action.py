@@ -26,7 +26,9 @@ from dashboard.department import (
     reporting,
     setting_rules,
     summaries,
+    undoing,
 )
+from dashboard.department.access.guarded_ledger import history_in
 from dashboard.department.desk import Desk, Shelf
 from dashboard.department.exporting import Download
 from dashboard.department.remembering import Recollection
@@ -64,8 +66,9 @@ def every_paper(desk, at):
 ACTIONS = [
     (backing_up.back_up, HEAD, lambda desk, at: [at.folder / "copy"]),
     (backing_up.backup_download, HEAD, lambda desk, at: []),
+    (backing_up.preview_restore, HEAD, lambda desk, at: [at.backup, {"name": "b"}]),
     (backing_up.restore, HEAD, lambda desk, at: [at.backup, {"name": "b", "agreed": True}]),
-    (backing_up.restore_upload, HEAD, lambda desk, at: ["b", at.backup.read_bytes(), None]),
+    (backing_up.restore, HEAD, lambda desk, at: [at.backup.read_bytes(), {"name": "b", "agreed": True}]),
     (browsing.check_unchanged, READERS, lambda desk, at: [[at.ref]]),
     (browsing.count_students, READERS, lambda desk, at: [[at.ref]]),
     (browsing.damage, ANYONE, lambda desk, at: [[]]),
@@ -112,6 +115,15 @@ ACTIONS = [
     (summaries.count_lacking, ANYONE, lambda desk, at: [[], Settings()]),
     (summaries.prepare_a_few, ANY_GRANT, lambda desk, at: []),
     (summaries.summaries, READERS, lambda desk, at: [[at.ref], Settings()]),
+    (undoing.earlier_versions, READERS, lambda desk, at: [at.ref]),
+    (undoing.marks_changed, ANY_GRANT, lambda desk, at: [at.step, {"hide_names": False}]),
+    (undoing.marks_put_back, TEACHERS, lambda desk, at: [at.ref, at.step, {"hide_names": False}]),
+    (undoing.past, ANY_GRANT, lambda desk, at: [{"hide_names": False}]),
+    (undoing.put_back, TEACHERS, lambda desk, at: [at.ref, at.step]),
+    (undoing.redo, TEACHERS, lambda desk, at: [[at.undone]]),
+    (undoing.reversal, READERS, lambda desk, at: [at.step]),
+    (undoing.undo, TEACHERS, lambda desk, at: [[at.step]]),
+    (undoing.undo_last, HEAD, lambda desk, at: []),
 ]
 OTHER_WAYS = {
     granting.take_away: lambda desk, at: in_a_change(
@@ -125,6 +137,11 @@ OTHER_WAYS = {
 def at(desk, tmp_path):
     fill(desk)
     head = desk_of(desk, "head")
+    with undoing.collecting_steps() as steps:
+        for year in ("2025", "2024"):
+            corrected = replace(zoology(year), scores=zoology(year).scores / 2, sources=("Xenia 7.csv",))
+            importing.save(head, [corrected], overwrite=True)
+    undoing.undo(head, steps[1:])
     ref = ref_to(head, "Zoology 2025")
     noting.write_note(head, [ref], "old", about="Safari is set aside:", text="Xenia 7 was ill.")
     choosing.save_scenario(head, "Named", ITS_OWN)
@@ -134,7 +151,15 @@ def at(desk, tmp_path):
     backing_up.back_up(head, tmp_path / "backup")
     invite(desk, "later", "reader", "Zoology")
     note, grant = noting.notes(head, [ref])["old"], granting.register(head).grants[-1]
-    return SimpleNamespace(ref=ref, note=note, grant=grant, folder=tmp_path, backup=tmp_path / "backup")
+    return SimpleNamespace(
+        ref=ref,
+        note=note,
+        grant=grant,
+        folder=tmp_path,
+        backup=tmp_path / "backup",
+        step=steps[0],
+        undone=steps[1],
+    )
 
 
 def stored(desk):
@@ -221,6 +246,9 @@ def test_an_action_that_forgot_to_check_would_still_be_stopped(desk, at):
             lambda ledger: ledger.entries.remove(cohort.id),
             lambda ledger: ledger.grants.put(at.grant.key, at.grant),
             lambda ledger: ledger.raw(Store.CONTENTS),
+            lambda ledger: history_in(ledger).swap([at.step]),
+            lambda ledger: history_in(ledger).erase_students(at.ref.entry, ["BOTH00"]),
+            lambda ledger: history_in(ledger).erase_cohorts([at.ref.entry]),
         ):
             with pytest.raises(InputError, match="You do not have the right"):
                 in_a_change(desk_of(desk, user), attempt)

@@ -6,11 +6,12 @@ Their rights are read within each transaction, so a grant that is taken away is 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import NoReturn
 
+from dashboard.department.access.guarded_history import GuardedHistory
 from dashboard.department.access.rights import NotAllowedError, Person, Rights
 from dashboard.presentation.keeping.access_sentences import NO_ACCESS, NOT_YOURS, without_its_text
+from data.workspace.history import History
 from data.workspace.ledger import Drawer, Ledger, Stored
 from data.workspace.schema import Store
 from data.workspace.store import Workspace
@@ -41,15 +42,16 @@ class GuardedWorkspace:
         with self._workspace.changing() as ledger:
             yield self._guarded(ledger)
 
-    def copy_to(self, target: Path) -> None:
-        self.rights().check_manages()
-        self._workspace.copy_to(target)
-
     def _guarded(self, ledger: Ledger) -> Ledger:
         rights = Rights.of(self.person, ledger.grants.all().values())
         if not rights.sees_anything:
             raise NotAllowedError(NO_ACCESS)
         return ledger if rights.manages else _GuardedLedger(ledger, rights, self.person.member.key)
+
+
+def history_in(ledger: Ledger) -> History:
+    """As much of the workspace's past as whoever opened the ledger may see and change."""
+    return ledger.history() if isinstance(ledger, _GuardedLedger) else History(ledger)
 
 
 class _GuardedDrawer(Drawer[Stored]):
@@ -115,6 +117,9 @@ class _GuardedLedger(Ledger):
         self.scenarios, self.events = _shut(whole.scenarios), _shut(whole.events)
         self.members, self.grants = _shut(whole.members), _shut(whole.grants)
 
+    def history(self) -> History:
+        return GuardedHistory(self._whole, self._rights, self._readers_secret)
+
     def cohort(self, entry: Entry) -> Cohort:
         """A reader's has neutral labels in the place of all that says who a student is."""
         if self.entries.get(entry.id) != entry:
@@ -133,6 +138,10 @@ class _GuardedLedger(Ledger):
 
     def record(self, event: Event) -> None:
         self._whole.record(event)
+        self._whole.journal.is_by_teacher = True
+
+    def _note_files(self, cohort: Cohort) -> None:
+        self._whole._note_files(cohort)
 
     def _refuse(self) -> NoReturn:
         raise NotAllowedError(NOT_YOURS)

@@ -1,20 +1,16 @@
-"""What is loaded, and how do I add to it, correct it or remove it?"""
-
-from functools import partial
+"""What is loaded, and how do I add to it, correct it or go back?"""
 
 import streamlit as st
 
-from dashboard.department import browsing, exporting
+from dashboard.department import exporting
 from dashboard.department.desk import Shelf
 from dashboard.pages import upload_box
-from dashboard.pages.data_page import changing, loaded, review, safekeeping
+from dashboard.pages.data_page import changing, history, loaded, review, safekeeping
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button
 from dashboard.pages.state.screen import Screen
-from dashboard.presentation.keeping import history_table
 from dashboard.presentation.keeping.saving_sentences import what_is_loaded
 
-_EVENTS_SHOWN = 500
 _FORMATS = (
     "CSV, Excel or OpenDocument, as it comes from Canvas, Moodle, Blackboard, Brightspace, Gradescope or "
     "Google Classroom, or as you keep it by hand."
@@ -37,10 +33,7 @@ def view(screen: Screen) -> None:
         changing.view(screen)
     if desk.saved and rights.manages:
         safekeeping.view(screen)
-    if rights.manages and (events := browsing.history(desk)):
-        st.header("History", anchor=False)
-        show.long_table(history_table.history(events[:_EVENTS_SHOWN]))
-        download_button("Download the whole history", partial(exporting.history, desk), key="history")
+    history.view(screen)
 
 
 def _uploading(screen: Screen) -> None:

@@ -1,19 +1,20 @@
 """Renaming, exporting, saving or deleting the chosen cohort, or removing a part of it."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from dashboard.department import editing, removing
+from dashboard.department import browsing, editing, removing, undoing
 from dashboard.department.desk import Shelf
 from dashboard.department.typed_input import as_typed, typed_number
-from dashboard.pages.data_page import loaded, saving
+from dashboard.pages.data_page import history, loaded, saving
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import SCOPE_LABELS, Scope, Screen
-from dashboard.pages.state.visit import entered, kept
+from dashboard.pages.state.visit import entered, kept, problems_told_to
 from dashboard.presentation.keeping.saving_sentences import contents
+from dashboard.presentation.keeping.undo_sentences import ERASED, will_erase
+from dashboard.presentation.kit.phrases import sentences
 from data.language.text import tidy
 from engine.model.cohort import Cohort
 from engine.model.component import Component
@@ -35,6 +36,9 @@ def view(screen: Screen) -> None:
         saving.offer(screen, [replace(cohort, year=ref.entry.year)], details, buttons)
     with buttons:
         loaded.export_button(screen, "Export this cohort", [ref])
+        if steps := undoing.earlier_versions(screen.desk, ref):
+            with st.popover("Earlier versions", key=f"versions {seen}"), problems_told_to(show.caption):
+                history.earlier_versions(screen, steps)
         with st.popover("Remove students or components", key=f"removing {seen}"):
             _remove(screen, cohort, seen)
         if screen.rights.manages or ref.shelf is Shelf.UNSAVED:
@@ -66,15 +70,20 @@ def _remove(screen: Screen, cohort: Cohort, seen: str) -> None:
     parts = st.multiselect(
         "Components to remove", list(names), format_func=names.__getitem__, **kept(f"components {seen}", [])
     )
-    st.caption("Their marks go for good, and later uploads for this year leave them out.")
+
+    def remove() -> str:
+        removed = removing.remove(screen.desk, screen.chosen, students=students, components=parts)
+        return sentences(removed, ERASED if students else "")
+
+    has_damaged_file = bool(browsing.damage(screen.desk, ()))
+    erasing = will_erase("those students", with_damaged_file=has_damaged_file) if students else ""
+    show.caption(sentences(erasing, "Later uploads for this year leave them out."))
     st.button(
-        "Remove for good",
+        "Remove for good" if students else "Remove",
         type="primary",
         disabled=not (students or parts),
         key=f"remove {seen} {hash((*students, *parts))}",
-        on_click=screen.visit.action(
-            partial(removing.remove, screen.desk, screen.chosen, students=students, components=parts)
-        ),
+        on_click=screen.visit.action(remove),
     )
 
 

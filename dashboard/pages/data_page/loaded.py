@@ -5,11 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.department import editing, exporting
+from dashboard.department import browsing, editing, exporting
 from dashboard.department.desk import CohortRef, Shelf
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button
 from dashboard.pages.state.screen import Screen
+from dashboard.presentation.keeping.undo_sentences import ERASED, will_erase
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import counted
 
@@ -56,9 +57,9 @@ def confirm_deleting(screen: Screen, refs: Sequence[CohortRef]) -> None:
 
     def delete() -> str:
         editing.delete(screen.desk, refs)
-        return f"Deleted {what}."
+        return f"Deleted {what}. {ERASED}"
 
-    show.note(f"This removes {what} for good.")
+    show.note(will_erase(what, with_damaged_file=bool(browsing.damage(screen.desk, ()))))
     # The key stands for exactly these cohorts, so that a late second click finds no button.
     st.button(
         "Delete for good",

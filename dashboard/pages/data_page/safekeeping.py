@@ -8,7 +8,9 @@ from dashboard.department import backing_up, browsing, editing
 from dashboard.department.desk import Shelf
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import kept, problems_told_to
 from dashboard.presentation.kit.phrases import counted, sentences
 from engine.model.identity import new_id
 
@@ -22,7 +24,7 @@ def view(screen: Screen) -> None:
         sentences(
             f"The workspace is the file {desk.home.path}.",
             "It is on the server." if desk.person else "It never leaves this computer.",
-            "A backup holds all of it: marks, names, renamings, choices and history.",
+            "A backup holds its marks, names, choices and history, but no earlier versions.",
             "Switch off “Hide names” to download one." if hidden else "",
         )
     )
@@ -30,7 +32,10 @@ def view(screen: Screen) -> None:
         download_button(
             "Download a backup", partial(backing_up.backup_download, desk), key="backup", disabled=hidden
         )
-        with st.popover("Restore a backup", key=f"restoring {screen.visit.kept.get(_ROUND)}"):
+        with (
+            st.popover("Restore a backup", key=f"restoring {screen.visit.kept.get(_ROUND)}"),
+            problems_told_to(partial(show.note, kind="problem")),
+        ):
             _restore(screen)
         if browsing.damage(desk, ()):
             st.button(
@@ -40,16 +45,26 @@ def view(screen: Screen) -> None:
 
 
 def _restore(screen: Screen) -> None:
-    visit, saved = screen.visit, [ref for ref in screen.own if ref.shelf is Shelf.SAVED]
+    visit = screen.visit
+    saved = [ref for ref in screen.own if ref.shelf is Shelf.SAVED]
     if (file := st.file_uploader("A backup", key=f"backup {visit.kept.get(_ROUND)}")) is None:
         return
+    preview = remembered(
+        lambda: backing_up.preview_restore(screen.desk, file.getvalue(), name=file.name),
+        *("restore", file.file_id, saved),
+    )
+    show.paragraphs([*preview.effects, "Its settings and notes take the place of yours. You can undo this."])
+    salvage = False
+    if preview.damage:
+        show.note(preview.damage, "problem")
+        salvage = st.checkbox("Take what is intact", **kept(f"salvage {file.file_id}", False))
 
     def restore() -> str:
-        cohorts = backing_up.restore_upload(screen.desk, file.name, file.getvalue(), saved)
+        cohorts = backing_up.restore(
+            screen.desk, file.getvalue(), name=file.name, agreed=True, salvage=salvage, as_seen=saved
+        )
         visit.kept[_ROUND] = new_id()  # A new key empties the box.
-        return f"Restored {counted(cohorts, 'cohort')}."
+        return sentences(f"Restored {counted(cohorts, 'cohort')}.", preview.damage)
 
-    show.note(
-        f"This takes the place of all that is saved now: {counted(len(saved), 'cohort')}, and your choices."
-    )
-    st.button("Restore it", type="primary", on_click=visit.action(restore))
+    is_held_back = bool(preview.damage) and not salvage
+    st.button("Restore it", type="primary", disabled=is_held_back, on_click=visit.action(restore))

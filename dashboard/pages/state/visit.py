@@ -19,6 +19,7 @@ import streamlit as st
 
 from dashboard.department.desk import Desk, Shelf
 from dashboard.department.exporting import Download
+from dashboard.department.undoing import collecting_steps
 from dashboard.pages.state import caches
 from data import limits
 from engine.model.errors import InputError
@@ -41,7 +42,10 @@ class Page(StrEnum):
 
 @dataclass(repr=False)
 class Visit:
-    """`trying` is the What-if page's scenario, if it differs. `kept` holds the smaller choices by key."""
+    """`trying` is the What-if page's scenario, if it differs. `kept` holds the smaller choices by key.
+
+    `steps_behind` gives, for the text of a message, the IDs of the steps that its Undo button takes back.
+    """
 
     desk: Desk
     hide_names: bool = False
@@ -52,6 +56,7 @@ class Visit:
     kept: dict[str, Any] = field(default_factory=dict)
     replaced: Counter[str] = field(default_factory=Counter)
     messages: list[tuple[str, str]] = field(default_factory=list)
+    steps_behind: dict[str, list[str]] = field(default_factory=dict)
     next_page: Page | None = None
     address: dict[str, str] | None = None
     is_new_tab: bool = True
@@ -103,7 +108,7 @@ class Visit:
         self.messages.append((problem, "problem"))
 
     def action(self, act: Callable[[], str | None]) -> Callable[[], None]:
-        """A button's callback, which says what `act` gives or why it was refused.
+        """A button's callback, which says what `act` gives, with an Undo button, or why it was refused.
 
         A callback runs before the page is drawn again, so it acts on what the user saw. It acts once,
         however often it is clicked meanwhile.
@@ -114,8 +119,11 @@ class Visit:
             nonlocal done
             with self.acting():
                 if not done:
-                    outcome, done = act(), True
+                    with collecting_steps() as step_ids:
+                        outcome = act()
+                    done = True
                     if outcome:
+                        self.steps_behind[outcome] = step_ids
                         self.messages.append((outcome, "done"))
 
         return once

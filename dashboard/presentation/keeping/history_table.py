@@ -11,6 +11,11 @@ _DEEDS = {
     Deed.UPDATED: "Updated",
     Deed.REPLACED: "Replaced",
     Deed.EDITED: "Edited",
+    Deed.RENAMED: "Renamed",
+    Deed.PUT_BACK: "Put back",
+    Deed.ERASED: "Erased from",
+    Deed.UNDID: "Undid:",
+    Deed.REDID: "Redid:",
     Deed.SET_RULES: "Set the rules of",
     Deed.REMOVED_RULES: "Removed the rules of",
     Deed.DELETED: "Deleted",
@@ -23,21 +28,30 @@ _DEEDS = {
     Deed.GRANTED: "Gave access to",
     Deed.REVOKED: "Took access from",
     Deed.ACCEPTED: "Took up the invitation to",
+    Deed.BACKED_UP: "Made a backup",
     Deed.RESTORED: "Restored the backup",
     Deed.UPGRADED: "Upgraded the workspace file",
     Deed.REPAIRED: "Found damage in",
 }
 
 
-def history(events: Sequence[Event]) -> Listing:
-    def what(event: Event) -> str:
-        subject = event.subject or ("the workspace file" if event.deed is Deed.REPAIRED else "")
-        of_what = "of" if event.deed is Deed.CHOSE_SETTINGS and subject else ""
-        return sentences(_DEEDS[event.deed], of_what, subject)
+def what_was_done(event: Event) -> str:
+    subject = event.subject or ("the workspace file" if event.deed is Deed.REPAIRED else "")
+    of_what = "of" if event.deed is Deed.CHOSE_SETTINGS and subject else ""
+    return sentences(_DEEDS[event.deed], of_what, subject)
 
+
+def time_of(event: Event) -> str:
+    return f"{event.when.astimezone():%Y-%m-%d %H:%M}"
+
+
+def history(events: Sequence[Event], *, with_files: bool = False) -> Listing:
+    """A file's name may be a student's, so the log that is downloaded is not `with_files`."""
+    files = [", ".join(event.files) for event in events] if with_files else []
     return Listing(
-        Column("When", (f"{event.when.astimezone():%Y-%m-%d %H:%M}" for event in events)),
+        Column("When", map(time_of, events)),
         Column("Who", (event.who for event in events)),
-        Column("What", map(what, events)),
+        Column("What", map(what_was_done, events)),
+        Column("File", files) if any(files) else None,
         Column("Details", (event.detail for event in events)),
     )

@@ -1,0 +1,21 @@
+"""Keeping a command from writing over what it reads."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from dashboard.department.desk import Desk
+from engine.model.errors import InputError
+
+
+def check_is_no_input(target: Path, desk: Desk, options: Namespace) -> None:
+    """Every path among the options is an input, other than --out. So is the workspace."""
+    values = [desk.home.path, *(value for name, value in vars(options).items() if name != "out")]
+    inputs = [path for value in values for path in (value if isinstance(value, list) else [value])]
+    if any(isinstance(path, Path) and _is_same_file(path, target) for path in inputs):
+        raise InputError(f"{target} is one of the files to read. Give --out another name.")
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    return (
+        first.samefile(second) if first.exists() and second.exists() else first.resolve() == second.resolve()
+    )

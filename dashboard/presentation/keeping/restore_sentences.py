@@ -1,0 +1,64 @@
+"""What restoring a backup would do, in words."""
+
+from collections.abc import Collection, Sequence
+
+from dashboard.presentation.keeping.history_table import time_of
+from dashboard.presentation.kit.phrases import counted, joined, sentences
+from data.workspace.backups import Backup
+from data.workspace.schema import Store
+from data.workspace.stored_values import Deed, Entry
+
+_MOST_NAMED = 30
+_CONTENTS = {
+    Store.ENTRIES: "cohorts that it no longer names",
+    Store.COURSES: "what courses remember of their files",
+    Store.CHOICES: "settings",
+    Store.SCENARIOS: "scenarios",
+    Store.NOTES: "notes for the papers",
+    Store.GRANTS: "who has access",
+    Store.EVENTS: "the history",
+}
+
+
+def effects(backup: Backup, name: str, saved: Collection[Entry]) -> list[str]:
+    """The backup's date, and what becomes of the `saved` cohorts."""
+    held = {entry.key: entry for entry in backup.ledger.entries.all().values()}
+    going = [entry.title for entry in saved if entry.key not in held]
+    differing = [
+        entry.title
+        for entry in saved
+        if entry.key in held and held[entry.key].revision not in (None, entry.revision)
+    ]
+    spared = [entry.title for entry in saved if entry.key in held and not held[entry.key].revision]
+    whole = sum(entry.revision is not None for entry in held.values())
+    lines = (
+        f"{name} {_date(backup)}, and holds {counted(whole, 'cohort')}.",
+        _named("These will go, as it lacks them", going),
+        _named("These will go back to what it holds", differing),
+        _named("These stay as they are, as it has lost them", spared),
+    )
+    return list(filter(None, lines))
+
+
+def damage(backup: Backup, name: str) -> str:
+    """What a damaged backup is missing; empty if it is whole."""
+    if backup.is_whole:
+        return ""
+    cohorts = [entry.title for entry in backup.ledger.entries.all().values() if entry.revision is None]
+    # A cohort's content names it too, so its entry alone is no loss.
+    lost = backup.lost if Store.CONTENTS in backup.lost else backup.lost - {Store.ENTRIES}
+    return sentences(
+        f"{name} is damaged or cut short.",
+        _named("It has lost the marks of", cohorts),
+        _named("It may also lack some of", [words for store, words in _CONTENTS.items() if store in lost]),
+    )
+
+
+def _date(backup: Backup) -> str:
+    if (event := backup.last_event) is None:
+        return "has no date"
+    return f"{'was made' if event.deed is Deed.BACKED_UP else 'has changes up to'} {time_of(event)}"
+
+
+def _named(introduction: str, names: Sequence[str]) -> str:
+    return f"{introduction}: {joined(names, most=_MOST_NAMED)}." if names else ""

@@ -1,0 +1,61 @@
+"""Undoing and erasing, in words."""
+
+from collections.abc import Sequence
+
+from dashboard.presentation.keeping.history_table import time_of, what_was_done
+from dashboard.presentation.kit.phrases import counted, joined, sentences
+from data import limits
+from data.workspace.recording import BYTES_KEPT, STEPS_KEPT
+from data.workspace.steps import Step
+from data.workspace.stored_values import Deed, Event
+
+NEVER_UNDONE = "Undo brings back nothing that was erased, and changes nobody's access."
+WHAT_IS_KEPT = (
+    f"The last {STEPS_KEPT:,} changes can be undone, as far as they fit in "
+    f"{BYTES_KEPT // limits.MEGABYTE} MB. {NEVER_UNDONE}"
+)
+ERASED = "Erased from earlier versions and kept copies too, but not from your backups."
+_EVENTS_NAMED = 3
+_NOT_UNDONE = (Deed.DELETED, Deed.ERASED, Deed.GRANTED, Deed.REVOKED)
+
+
+def will_erase(what: str, *, with_damaged_file: bool) -> str:
+    return sentences(
+        f"This erases {what} for good, from earlier versions too. It cannot be undone.",
+        "The damaged workspace file that was kept is deleted as well." if with_damaged_file else "",
+    )
+
+
+def summary(step: Step) -> str:
+    """Such as "Updated Algebra 2024 and Added Algebra 2025"."""
+    return joined(list(dict.fromkeys(map(what_was_done, step.events))), most=_EVENTS_NAMED)
+
+
+def label(step: Step) -> str:
+    """The summary, with when and by whom."""
+    first = step.events[0]
+    return f"{time_of(first)}, {first.who}: {summary(step)}"
+
+
+def swapped(steps: Sequence[Step], deed: Deed) -> str:
+    done = "Undone" if deed is Deed.UNDID else "Redone"
+    return f"{done}: {summary(steps[0]) if len(steps) == 1 else counted(len(steps), 'change')}."
+
+
+def with_what_stays(outcome: str, step: Step, events: Sequence[Event]) -> str:
+    """The outcome of undoing a step; and a warning, if the last thing done was one that cannot be undone."""
+    passed_over = any(event.deed in _NOT_UNDONE and event.when > step.events[-1].when for event in events)
+    return sentences(outcome, NEVER_UNDONE if passed_over else "")
+
+
+def in_the_way(step: Step | None) -> str:
+    which = f" ({label(step)})" if step else ""
+    return f"Another change{which} is in the way, so nothing was done. See the history on the Data page."
+
+
+def a_colleagues(step: Step) -> str:
+    return f"The last change is a colleague's ({label(step)}), so it was not undone. Use the Data page."
+
+
+def as_it_was_before(step: Step) -> str:
+    return f"as it was before the change of {time_of(step.events[0])}."

@@ -1,0 +1,118 @@
+"""Erasing cohorts and students: from the workspace, and from every earlier version that it keeps."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from data.layout.sheet_layout import RowRole
+from data.workspace.cohort_bytes import cohort_from_bytes, cohort_to_bytes
+from data.workspace.ledger import Ledger
+from data.workspace.recording import drop_step
+from data.workspace.schema import Store
+from data.workspace.steps import ChangedRow, Step
+from data.workspace.stored_values import Entry
+from engine.model.cohort import Cohort
+from engine.model.habits import Habits
+from engine.model.identity import name_key
+from engine.model.note import Note
+from engine.model.student import Roster, student_key
+
+_ENTRY = TypeAdapter(Entry)
+_NOTE = TypeAdapter(Note)
+
+
+def erase_cohorts(ledger: Ledger, entries: Sequence[Entry]) -> None:
+    """With a course's last cohort go those of its years that only undo could bring back."""
+    for entry in entries:
+        ledger.remove_cohort(entry.id)
+    ledger.forget_empty_courses()
+    remaining = ledger.entries.all().values()
+    emptied = {entry.key.course for entry in entries} - {entry.key.course for entry in remaining}
+    names = {entry.key for entry in entries}
+    cohort_ids = {entry.id for entry in entries} | {
+        former.id
+        for former in _former_cohorts(ledger)
+        if former.key in names or former.key.course in emptied or not remaining
+    }
+    _forget_versions(ledger, cohort_ids)
+
+
+def erase_students(ledger: Ledger, entry: Entry, student_ids: Collection[str]) -> Cohort:
+    """Erase them, and give the cohort as it is then. Their IDs are kept, so that uploads leave them out."""
+    cohort = ledger.cohort(entry)
+    leaving = cohort.students.of_rows(
+        [row for row, key in enumerate(cohort.students.ids) if key in student_ids]
+    )
+    staying = set(cohort.students.ids) - set(leaving.ids)
+    cohort = _without(cohort, leaving, staying)
+    ledger.put_cohort(cohort, ledger.courses.all()[entry.course_id])
+    ledger.journal.forget_rows()
+    for cohort_id in {entry.id} | {
+        former.id for former in _former_cohorts(ledger) if former.key == entry.key
+    }:
+        _erase_from_versions(ledger, cohort_id, leaving, staying)
+    return cohort
+
+
+def _erase_from_versions(ledger: Ledger, cohort_id: str, leaving: Roster, staying: set[str]) -> None:
+    for step in ledger.steps.all().values():
+        content_key = step.saved_key(Store.CONTENTS, cohort_id)
+        if (content := ledger.saved_rows.get(content_key)) is None:
+            continue
+        version, entry = cohort_from_bytes(content)
+        version = _without(version, leaving, staying)
+        if not len(version.students):  # Undo must not lead to a cohort of nobody.
+            _forget_versions(ledger, {cohort_id})
+            return
+        entry = replace(entry, revision=version.revision)
+        ledger.saved_rows.put(content_key, cohort_to_bytes(version, entry))
+        if ledger.saved_rows.get(entry_key := step.saved_key(Store.ENTRIES, cohort_id)):
+            ledger.saved_rows.put(entry_key, _ENTRY.dump_json(entry))
+
+
+def _without(cohort: Cohort, leaving: Roster, staying: set[str]) -> Cohort:
+    """An earlier version may know a student by another ID, so names and addresses are matched too."""
+    details = {detail for row in range(len(leaving)) for detail in _details(leaving, row)}
+    students = cohort.students
+    rows = [
+        row for row, key in enumerate(students.ids) if key in staying or not details & _details(students, row)
+    ]
+    left_out = Habits(rows=dict.fromkeys(map(student_key, leaving.ids), RowRole.LEFT_OUT.name))
+    return replace(cohort.of_rows(rows), habits=cohort.habits.followed_by(left_out))
+
+
+def _details(students: Roster, row: int) -> set[str]:
+    return {student_key(students.ids[row]), name_key(students.names[row]), name_key(students.emails[row])} - {
+        ""
+    }
+
+
+def _former_cohorts(ledger: Ledger) -> Iterator[Entry]:
+    """The cohorts that are in steps alone: an upload that was undone, or what a restore took away."""
+    for step in ledger.steps.all().values():
+        for cohort_id in step.cohorts:
+            saved = ledger.saved_rows.get(step.saved_key(Store.ENTRIES, cohort_id))
+            if saved and ledger.entries.get(cohort_id) is None:
+                yield _ENTRY.validate_json(saved)
+
+
+def _forget_versions(ledger: Ledger, cohort_ids: Collection[str]) -> None:
+    """Take these cohorts out of every step. A step that was about them alone goes."""
+    for step in ledger.steps.all().values():
+        events = tuple(event for event in step.events if event.cohort not in cohort_ids)
+        erased = {row for row in step.rows if _belongs_to(ledger, step, row, cohort_ids)}
+        rows = tuple(row for row in step.rows if row not in erased)
+        if not (events and rows):
+            drop_step(ledger, step)
+        elif erased or events != step.events:
+            for row in erased:
+                ledger.saved_rows.remove(step.saved_key(row.store, row.key))
+            ledger.steps.put(step.id, replace(step, events=events, rows=rows))
+
+
+def _belongs_to(ledger: Ledger, step: Step, row: ChangedRow, cohort_ids: Collection[str]) -> bool:
+    if row.store is Store.NOTES and (saved := ledger.saved_rows.get(step.saved_key(row.store, row.key))):
+        cohorts = _NOTE.validate_json(saved).cohorts
+        return any(key in cohort_ids for key in cohorts) and not any(map(ledger.entries.get, cohorts))
+    return row.key in cohort_ids
