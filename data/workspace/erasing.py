@@ -103,7 +103,7 @@ def _forget_versions(ledger: Ledger, cohort_ids: Collection[str]) -> None:
         events = tuple(event for event in step.events if event.cohort not in cohort_ids)
         erased = {row for row in step.rows if _belongs_to(ledger, step, row, cohort_ids)}
         rows = tuple(row for row in step.rows if row not in erased)
-        if not (events and rows):
+        if not events or (erased and all(row.store is Store.COURSES for row in rows)):
             drop_step(ledger, step)
         elif erased or events != step.events:
             for row in erased:

@@ -26,7 +26,7 @@ WRITERS = {
 OTHER_FILES = {
     "a gradebook": MARKS.encode(),
     "a gradebook in the long layout": b"course,year,student,component,score\nMaths,2024,A1,Exam,70\n",
-    "annotated grades": b"course,year,student,total,grade,result,reason,agreed\nMaths,2024,A1,70,,pass,,yes\n",
+    "annotated grades": b"course,year,student,total,grade,result,reason,agreed\nArt,2024,A1,70,,pass,,yes\n",
     "a workbook": workbook([["ID", "Exam"], ["A1", 70]]),
     "a downloaded list": write_one_sheet("Maths", [], Listing(Column("ID", ["A1"]))),
     "a web page": b"<!doctype html><title>Marks</title>",

@@ -277,7 +277,7 @@ def test_a_restore_says_the_backups_date_and_which_cohorts_will_go(desk, mdds):
     days = {f"{datetime.now():%Y-%m-%d}"}
     mdds("backup", "b")
     days.add(f"{datetime.now():%Y-%m-%d}")
-    importing.save(desk, [*marks("ID,Exam\nA2,60\n"), *marks("ID,Exam\nA1,50\n", "Art")])
+    importing.save(desk, [*marks("ID,Exam\nA2,90\n"), *marks("ID,Exam\nA1,80\n", "Art")])
     for agreement in ([], ["--replace"]):
         made, *effects = mdds("restore", "b", *agreement).err.splitlines()[:3]
         assert re.fullmatch(r"b was made (\S+) \d\d:\d\d, and holds 1 cohort.", made)[1] in days
@@ -294,7 +294,7 @@ def test_a_file_of_format_2_is_restored_or_upgraded_and_can_then_be_undone(desk,
     assert mdds("export").out == exported
     assert [ref.entry.revision for ref in browsing.own_cohorts(desk)] == [saved(desk)[0].revision]
     assert "nothing to undo" in mdds("undo").err
-    importing.save(desk, marks("ID,Exam\nA3,55\n", year="2024"))
+    importing.save(desk, marks("ID,Exam\nA3,85\n", year="2024"))
     assert (mdds("undo").status, mdds("export").out) == (0, exported)
     shutil.rmtree(path.parent)
     assert "backup.sqlite3 has changes up to 202" in mdds("restore", backup).err

@@ -24,7 +24,9 @@ TRACES = [b"Zed Quux", np.float64(73.125).tobytes()]
 def upload(desk, text, name="marks.csv", course="Maths", year="2024", **options):
     """The ID of the step that it makes."""
     with undoing.collecting_steps() as steps:
-        importing.save(desk, read(text, name, course=course, year=year).cohorts, overwrite=True, **options)
+        importing.save(
+            desk, read(text, name, course=course, year=year, maximum=100).cohorts, overwrite=True, **options
+        )
     (step,) = steps
     return step
 
@@ -51,7 +53,7 @@ def test_the_command_walks_back_through_a_restore_and_a_replacement(desk, mdds):
         "restore b --replace",
     ):
         exports.append(mdds("export").out)
-        assert mdds(*command.split(), first=FIRST, other="ID,Viva\nB1,50\n").status == 0
+        assert mdds(*command.split(), first=FIRST, other="ID,Viva\nB1,90\n").status == 0
         if not Path("b").exists():
             mdds("backup", "b")
     for said in ("Restored the backup b", "Replaced Maths 2024", "Added Art 2024", "Added Maths 2024"):

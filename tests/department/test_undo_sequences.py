@@ -1,4 +1,4 @@
-"""Any sequence of changes, undone in turn, gives back each earlier export and mark sheet; across a kill too."""
+"""Any sequence of changes, undone in turn, gives back each earlier export and mark sheet."""
 
 import random
 import signal
@@ -95,7 +95,8 @@ def back_up(desk, rng):
 
 
 def back_up_another_computer(_, rng):
-    upload(other := Desk.of_owner(Path("laptop")), rng)
+    with undoing.collecting_steps():  # Its steps are not those of the workspace under test.
+        upload(other := Desk.of_owner(Path("laptop")), rng)
     back_up(other, rng)
 
 

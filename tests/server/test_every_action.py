@@ -139,7 +139,9 @@ def at(desk, tmp_path):
     head = desk_of(desk, "head")
     with undoing.collecting_steps() as steps:
         for year in ("2025", "2024"):
-            corrected = replace(zoology(year), scores=zoology(year).scores / 2, sources=("Xenia 7.csv",))
+            scores = zoology(year).scores.copy()
+            scores[7, 0] = 1
+            corrected = replace(zoology(year), scores=scores, sources=("Xenia 7.csv",))
             importing.save(head, [corrected], overwrite=True)
     undoing.undo(head, steps[1:])
     ref = ref_to(head, "Zoology 2025")

@@ -68,6 +68,7 @@ def test_a_teacher_takes_back_their_own_upload_until_their_access_ends(desk):
     importing.save(teacher, [zoology("2026")])
     undoing.undo(teacher, [step := last_step(teacher)])
     assert titles(teacher) == ["Zoology 2024", "Zoology 2025"]
+    take_away(desk, "teacher@")
     invite(desk, "teacher", "reader", "Zoology")
     with pytest.raises(InputError, match=NOT_YOURS):
         undoing.redo(desk_of(desk, "teacher"), [step])

@@ -37,7 +37,11 @@ def view(screen: Screen) -> None:
     with buttons:
         loaded.export_button(screen, "Export this cohort", [ref])
         if steps := undoing.earlier_versions(screen.desk, ref):
-            with st.popover("Earlier versions", key=f"versions {seen}"), problems_told_to(show.caption):
+            with (
+                st.popover("Earlier versions", key=f"versions {seen}"),
+                st.container(width=560),
+                problems_told_to(show.caption),
+            ):
                 history.earlier_versions(screen, steps)
         with st.popover("Remove students or components", key=f"removing {seen}"):
             _remove(screen, cohort, seen)

@@ -8,6 +8,7 @@ from dashboard.department import exporting, undoing
 from dashboard.department.undoing import Step
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button
+from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.presentation.keeping import history_table, undo_sentences
@@ -55,7 +56,9 @@ def _choose_step(label: str, steps: list[Step]) -> Step:
 def _undo_or_redo(screen: Screen, step: Step) -> None:
     desk = screen.desk
     reversal = undoing.reversal(desk, step.id)
-    _show_changes(undoing.marks_changed(desk, step.id, hide_names=screen.visit.hide_names))
+    hide_names = screen.visit.hide_names
+    find_changes = partial(undoing.marks_changed, desk, step.id, hide_names=hide_names)
+    _show_changes(remembered(find_changes, "marks changed", step.id, hide_names, screen.own))
     if not screen.rights.teaches_anything:
         return
     if reversal.is_allowed and reversal.others:

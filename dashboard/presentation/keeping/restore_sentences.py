@@ -30,9 +30,8 @@ def effects(backup: Backup, name: str, saved: Collection[Entry]) -> list[str]:
         if entry.key in held and held[entry.key].revision not in (None, entry.revision)
     ]
     spared = [entry.title for entry in saved if entry.key in held and not held[entry.key].revision]
-    whole = sum(entry.revision is not None for entry in held.values())
     lines = (
-        f"{name} {_date(backup)}, and holds {counted(whole, 'cohort')}.",
+        f"{name} {_date(backup)}, and holds {counted(len(held), 'cohort')}.",
         _named("These will go, as it lacks them", going),
         _named("These will go back to what it holds", differing),
         _named("These stay as they are, as it has lost them", spared),
