@@ -80,9 +80,8 @@ def test_an_input_is_never_written_over_under_any_name(mdds, arguments):
 
 
 KILLED_AT = """
-import os, shutil, signal, sqlite3, sys
+import os, shutil, signal, sys
 from dashboard.command.main import main
-from data.workspace import backups
 {} = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 main(sys.argv[1:])
 """
