@@ -9,7 +9,7 @@ from dashboard.department.noting import checked_reason
 from dashboard.department.results import Results
 from dashboard.presentation.decisions.decision_sentences import for_the_log
 from data.exports.decisions_file import DecisionEntry
-from data.workspace.ledger import Ledger
+from data.workspace.ledger import Ledger, is_signed_off
 from data.workspace.stored_values import Deed
 from engine.findings.topics import reopening_topic
 from engine.model.cohort import Cohort, cohort_key, cohort_title
@@ -65,7 +65,7 @@ def with_file_decisions(
             decision = replace(entry.decision(cohort), reason=checked_reason(entry.reason), who=who)
             by_key[key] = with_decisions(cohort, [decision])
             if cohort.sign_off and by_key[key] is not cohort:
-                raise InputError(f"{cohort.title} is signed off. Reopen it on the Board page first.")
+                raise InputError(is_signed_off(cohort.title))
         except InputError as error:
             raise InputError(f"Decision {number}: {error}") from error
     return [by_key[cohort.key] for cohort in cohorts]
@@ -103,6 +103,6 @@ def reopen(desk: Desk, ref: CohortRef, *, reason: str) -> None:
     reason = checked_reason(reason)
     with desk.workspace(ref.shelf).changing() as ledger:
         ref.check_against(ledger)
-        ledger.update_cohort(replace(ledger.cohort(ref.entry), sign_off=None))
+        ledger.reopen_cohort(ref.entry)
         ledger.notes.put(f"{reopening_topic(ref.id)} {new_id()}", Note((ref.id,), REOPENED, reason, desk.who))
         desk.record(ledger, Deed.REOPENED, ref.title)

@@ -16,7 +16,7 @@ from data.joining.changes import Change as Change
 from data.joining.changes import plan_change
 from data.joining.matching import Matching as Matching
 from data.joining.spending import NewMarks as NewMarks
-from data.workspace.ledger import Ledger
+from data.workspace.ledger import Ledger, is_signed_off
 from data.workspace.stored_values import Deed, Entry
 from engine.model.cohort import Cohort, CohortKey, cohort_key
 from engine.model.component import pair_components
@@ -182,9 +182,7 @@ def _plan(
         new = replace(cohort, year=year, id=entry.id if entry else CohortId(new_id()))
         change = planner(stored, new, course)
         if stored and stored.sign_off and not change.changes_nothing:
-            raise InputError(
-                f"{stored.title} is signed off, so nothing was saved. Reopen it on the Board page."
-            )
+            raise InputError(is_signed_off(stored.title))
         if stored is None and not new.components:
             raise InputError(
                 f"{cohort.title} holds only resits or bonuses. "

@@ -89,7 +89,7 @@ def _delete(screen: Screen) -> None:
         choosing.delete_scenario(screen.desk, name, saved[name])
         return f"Deleted the scenario “{name}”."
 
-    show.caption(f"This removes “{name}” for good.")
+    show.caption(f"This removes “{name}”.")
     st.button(
         "Delete that scenario", key=f"delete scenario {hash(name)}", on_click=screen.visit.action(delete)
     )

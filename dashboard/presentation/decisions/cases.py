@@ -37,7 +37,7 @@ def cases_to_discuss(sheets: Sequence[MarkSheet], margin: float) -> list[Case]:
             for row in rows:
                 cases.setdefault((sheet, row), (rank, Case(sheet, CohortRow(row), why)))
     ranked = sorted(
-        cases.values(), key=lambda pair: (pair[0], pair[1].sheet.cohort.students.labels[pair[1].row])
+        cases.values(), key=lambda pair: (pair[0], pair[1].sheet.cohort.students.ids[pair[1].row])
     )
     return [case for _, case in ranked]
 
