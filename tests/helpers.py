@@ -1,5 +1,6 @@
 """Builders that many tests share. Every student in them is made up."""
 
+import csv
 import io
 from pathlib import Path
 
@@ -28,6 +29,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 GRADEBOOKS = FIXTURES / "gradebooks"
 UPLOADS = FIXTURES / "uploads"
 PROGRAMME = FIXTURES / "programme"
+RESULTS = FIXTURES / "results"
 NAN = np.nan
 
 
@@ -127,3 +129,15 @@ def findings(cohorts, year=None):
 
 def scaled(sheet, component, **how):
     return effect_of(sheet, [ScaleDecision(component=component, **how)])
+
+
+def rows_of(text):
+    """The lines of a command's CSV, each by heading."""
+    return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def graded(mdds, *arguments):
+    """What `mdds grades` prints, by student. Of several years, the last is kept."""
+    done = mdds("grades", *arguments)
+    assert done.status == 0, done.err
+    return {row["student"]: row for row in rows_of(done.out)}

@@ -57,7 +57,7 @@ def edit(
                         a.name: b.name for a, b in zip(old.components, parts, strict=True) if a.name != b.name
                     }
                     new, target = (
-                        replace(new, rules=new.rules and new.rules.following(renamed)),
+                        new.following(renamed),
                         target.remembering(renamed),
                     )
                 if shelf is Shelf.SAVED:

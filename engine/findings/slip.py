@@ -18,6 +18,7 @@ from engine.numeric.arrays import Floats, Ints, or_zero, ratio
 _ABOVE, _BELOW, _OWN = range(3)  # Whose other work a score is held against.
 _NEAR = [_ABOVE, _BELOW]
 _BETTER_BY, _LEAST_VARIANCE = 0.25, 1e-8
+_UNRELATED_UNDER = 0.3
 _PLACES_TRIED = 10  # Starts near one another are nearly the same test, so each way counts as about five.
 
 
@@ -120,9 +121,12 @@ def slipped_columns(seen: Inspection) -> Iterator[SlippedColumn]:
     """With two components, either could be the one that slipped, so it takes three."""
     for name, slip in zip(seen.names, _likeliest_slips(seen), strict=True) if len(seen.names) > 2 else ():
         if slip:
+            # Marks that are a row out have next to nothing to do with their holders' other work.
+            usual = float(np.median(or_zero(seen.scores.with_the_rest)))
+            is_large = slip.better_by >= _BETTER_BY and slip.with_holders < max(usual / 2, _UNRELATED_UNDER)
             yield SlippedColumn(
                 component=name,
-                size=min(slip.better_by, 1) if slip.better_by >= _BETTER_BY else 0,
+                size=min(slip.better_by, 1) if is_large else 0,
                 p_value=slip.p_value,
                 with_neighbours=slip.with_owners,
                 with_own=slip.with_holders,

@@ -248,6 +248,29 @@ class Cohort:
             unplaced=tuple(filter(stays, self.unplaced)),
         )
 
+    def following(self, renamed: Mapping[str, str]) -> "Cohort":
+        """The cohort with all that names a component brought up to date. `renamed` is by old name."""
+        new_names = {name_key(old): new for old, new in renamed.items()}
+
+        def now(name: str) -> str:
+            return new_names.get(name_key(name), name)
+
+        records = (
+            replace(each, name=now(each.name)) if each.kind is RecordKind.EARLIER else each
+            for each in self.records
+        )
+        decisions = (
+            each if isinstance(each, ResultDecision) else replace(each, component=now(each.component))
+            for each in self.decisions
+        )
+        return replace(
+            self,
+            rules=self.rules and self.rules.following(renamed),
+            records=tuple(records),
+            decisions=tuple(decisions),
+            unplaced=tuple(map(now, self.unplaced)),
+        )
+
     def setting_apart(self, kinds: Mapping[int, RecordKind]) -> "Cohort":
         """The cohort with the components at these positions as resits or bonuses instead."""
         if not kinds:

@@ -179,7 +179,6 @@ def test_a_damaged_cohort_is_named_on_every_page_and_can_be_deleted(visit, link,
     visitor.go_to("Data")
     visitor.click("Delete what is damaged")
     visitor.click("Delete for good")
-    visitor.click("Delete the damaged file")
     assert "damaged," not in visitor.text
     assert sorted([*courses(desk), title]) == ["Art", "Biology", "Chemistry"]
 

@@ -50,7 +50,7 @@ def check_is_the_format_1_fixture(desk):
     assert cohort.excused.tolist() == [[False, True], [False, False]]
     described = [(c.name, c.former_names, c.maximum, c.weight, c.switched_off) for c in cohort.components]
     assert described == [("Quiz", (), 20, 40, False), ("Final", ("Exam",), 100, 60, True)]
-    assert choosing.in_force(desk).scenarios == {"Ours": Settings(PRESETS["UK"], pass_mark=40)}
+    assert choosing.in_force(desk).scenarios == {"Ours": Settings(PRESETS["UK"])}
 
 
 def test_a_workspace_of_format_2_opens_whole(desk, path):
@@ -71,8 +71,9 @@ def test_a_workspace_of_format_2_opens_whole(desk, path):
     assert [each.deed for each in browsing.history(desk)].count("granted") == 3
 
     usual, own = choosing.in_force(desk), choosing.in_force(desk_of(desk, "teacher", email=""))
-    assert usual.scenarios == {"Ours": Settings(PRESETS["UK"], pass_mark=40)}
-    assert usual.settings.for_course(cohort.course) == Settings(Binning((50,)), pass_mark=45)
+    assert usual.scenarios == {"Ours": Settings(PRESETS["UK"])}
+    assert usual.settings.for_course(cohort.course) == Settings(Binning((50,)))
+    assert choosing.department_pass_mark(desk) == 45
     assert (own.settings.binning.cuts, own.hide_names) == ((33, 66), True)
     assert [ref.is_read_only for ref in browsing.own_cohorts(desk_of(desk, "reader"))] == [True]
     assert desk_of(desk, "clerk", groups=["office"]).rights().manages
@@ -210,7 +211,7 @@ def test_a_backup_and_a_restore_lose_nothing(desk, mdds, tmp_path):
         course="Algebra",
         components=[saved(desk)[0].components[1].renamed("Final")],
     )
-    choosing.save_scenario(desk, "Ours", Settings(PRESETS["UK"], pass_mark=40))
+    choosing.save_scenario(desk, "Ours", Settings(PRESETS["UK"]))
     choosing.choose_scenario(desk, "Ours")
     before, history = everything_in(desk), browsing.history(desk)
     assert mdds("backup", "b.sqlite3").status == 0
@@ -305,7 +306,9 @@ def test_a_file_of_format_2_is_restored_or_upgraded_and_can_then_be_undone(desk,
 def analysed(monkeypatch):
     years, summary_of = [], summaries.summary_of
     monkeypatch.setattr(
-        summaries, "summary_of", lambda each: years.append(each.cohort.year) or summary_of(each)
+        summaries,
+        "summary_of",
+        lambda sheet, settings: years.append(sheet.cohort.year) or summary_of(sheet, settings),
     )
     return years
 

@@ -14,6 +14,7 @@ from dashboard.department import (
     backing_up,
     browsing,
     choosing,
+    deciding,
     editing,
     importing,
     removing,
@@ -21,6 +22,10 @@ from dashboard.department import (
     undoing,
 )
 from dashboard.department.desk import Desk
+from dashboard.department.results import Results
+from data.joining.spending import NewMarks
+from engine.model.deciding import moving_back
+from engine.model.decisions import MarkDecision, ResultDecision, ScaleDecision
 from engine.model.errors import InputError
 from engine.model.rules import Group, Rules
 from tests.helpers import ROOT, marks
@@ -49,7 +54,7 @@ def any_cohort(desk, rng):
 def upload(desk, rng, **options):
     courses = rng.sample(COURSES, rng.randint(1, 2))
     cohorts = [cohort for course in courses for cohort in marks(gradebook(rng), course, rng.choice(YEARS))]
-    importing.save(desk, cohorts, overwrite=True, **options)
+    importing.save(desk, cohorts, overwrite=True, new_marks=rng.choice(list(NewMarks)), **options)
 
 
 def replace_all(desk, rng):
@@ -78,6 +83,40 @@ def change_rules(desk, rng):
     ref, cohort = any_cohort(desk, rng)
     rules = Rules(group=tuple(Group((name,), rng.randint(1, 9)) for name in cohort.component_names))
     setting_rules.set_rules(desk, ref, rng.choice([rules, rules, None]))
+
+
+def decide(desk, rng):
+    ref, cohort = any_cohort(desk, rng)
+    student = rng.choice(cohort.students.ids)
+    component = rng.choice(cohort.component_names)
+    options = [
+        MarkDecision(component=component, student=student, mark=rng.choice([rng.randint(0, 100), "excused"])),
+        ScaleDecision(component=component, add=rng.randint(1, 20)),
+        moving_back(cohort, component, first_row=1, direction=rng.choice(["up", "down"])),
+        ResultDecision(student=student, result=rng.choice(["pass", "fail"])),
+    ]
+    deciding.decide(desk, ref, [rng.choice(options)], reason="Agreed.")
+
+
+def withdraw(desk, rng):
+    ref, cohort = any_cohort(desk, rng)
+    if cohort.decisions:
+        deciding.withdraw(desk, ref, rng.choice(cohort.decisions).id)
+
+
+def set_a_pass_mark(desk, rng):
+    if rng.random() < 0.5:
+        choosing.set_pass_mark(desk, rng.choice([40, 50, 60]))
+    else:
+        setting_rules.set_pass_mark(desk, [any_cohort(desk, rng)[0]], rng.choice([40, 50, 60]))
+
+
+def sign_off_or_reopen(desk, rng):
+    ref, cohort = any_cohort(desk, rng)
+    if cohort.sign_off:
+        deciding.reopen(desk, ref, reason="An appeal.")
+    else:
+        deciding.sign_off(desk, [ref], as_seen=[Results(desk).key(ref)])
 
 
 def choose_categories(desk, rng):
@@ -112,6 +151,10 @@ ACTIONS = {
     rename_component: 2,
     remove_component: 1,
     change_rules: 3,
+    decide: 6,
+    withdraw: 1,
+    set_a_pass_mark: 2,
+    sign_off_or_reopen: 2,
     choose_categories: 1,
     put_back: 1,
     back_up: 2,

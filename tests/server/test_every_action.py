@@ -17,11 +17,13 @@ from dashboard.department import (
     backing_up,
     browsing,
     choosing,
+    deciding,
     editing,
     exporting,
     granting,
     importing,
     noting,
+    previewing,
     removing,
     reporting,
     setting_rules,
@@ -33,10 +35,13 @@ from dashboard.department.desk import Desk, Shelf
 from dashboard.department.exporting import Download
 from dashboard.department.remembering import Recollection
 from dashboard.department.reporting import Order
+from dashboard.department.results import Results
 from dashboard.reports.audience import Contents, Paper
 from data.workspace.schema import Store
 from engine.model.binning import PRESETS, Binning
+from engine.model.decisions import MarkDecision, ScaleDecision, Stage
 from engine.model.errors import InputError
+from engine.model.records import Record, RecordKind
 from engine.model.settings import Settings
 from engine.results.weights import equal_weights
 from tests.helpers import ROOT
@@ -91,6 +96,28 @@ ACTIONS = [
     (choosing.save_for_department, HEAD, lambda desk, at: [OTHER, {"as_seen": Settings()}]),
     (choosing.save_scenario, HEAD, lambda desk, at: ["Another", OTHER]),
     (choosing.set_pass_mark, HEAD, lambda desk, at: [35]),
+    (choosing.department_pass_mark, ANY_GRANT, lambda desk, at: []),
+    (choosing.save_pass_mark, HEAD, None),
+    (
+        deciding.decide,
+        TEACHERS,
+        lambda desk, at: [at.ref, [ScaleDecision(component="Safari", add=3)], {"reason": "Hard"}],
+    ),
+    (deciding.reopen, HEAD, lambda desk, at: [at.ref, {"reason": "An appeal"}]),
+    (deciding.save_decided, TEACHERS, None),
+    (deciding.sign_off, HEAD, lambda desk, at: [[at.ref], {"as_seen": [at.results]}]),
+    (deciding.withdraw, TEACHERS, lambda desk, at: [at.ref, at.decision]),
+    (previewing.sheets_once_saved, ANY_GRANT, lambda desk, at: [[]]),
+    (
+        setting_rules.accept_offers,
+        READERS,
+        lambda desk, at: [[at.ref], {"as_seen": [at.results]}],
+    ),  # None is offered.
+    (setting_rules.accept_offers_in, TEACHERS, None),
+    (setting_rules.place_components, READERS, lambda desk, at: [at.ref, {}, {}]),
+    (setting_rules.save_changes, TEACHERS, None),
+    (setting_rules.set_pass_mark, TEACHERS, lambda desk, at: [[at.ref], 35]),
+    (setting_rules.set_stage, TEACHERS, lambda desk, at: [at.ref, Stage.IN_PROGRESS]),
     (editing.delete, HEAD, lambda desk, at: [[at.ref]]),
     (editing.discard_damaged_copies, HEAD, lambda desk, at: []),
     (editing.edit, TEACHERS, lambda desk, at: [at.ref, {"year": "2026"}]),
@@ -125,7 +152,44 @@ ACTIONS = [
     (undoing.undo, TEACHERS, lambda desk, at: [[at.step]]),
     (undoing.undo_last, HEAD, lambda desk, at: []),
 ]
+
+
+def with_the_cohort(desk, at, act):
+    """Within a change, on the cohort as this person is given it."""
+    return in_a_change(desk, lambda ledger: act(ledger, ledger.cohort(at.ref.entry)))
+
+
+def accept_in(desk, at):
+    """Zoology is given totals that rules can be found from."""
+
+    def act(ledger, cohort):
+        totals = Record.of_numbers(RecordKind.TOTAL, cohort.scores.mean(axis=1))
+        return len(
+            setting_rules.accept_offers_in(
+                desk, ledger, [replace(cohort, records=(totals,), rules=None, decisions=())]
+            )
+        )
+
+    assert with_the_cohort(desk, at, act)
+
+
 OTHER_WAYS = {
+    choosing.save_pass_mark: lambda desk, at: in_a_change(
+        desk, lambda ledger: choosing.save_pass_mark(desk, ledger, 35)
+    ),
+    deciding.save_decided: lambda desk, at: with_the_cohort(
+        desk,
+        at,
+        lambda ledger, cohort: deciding.save_decided(
+            desk, ledger, replace(cohort, decisions=()), replace(cohort, pass_mark=1)
+        ),
+    ),
+    setting_rules.accept_offers_in: accept_in,
+    setting_rules.save_changes: lambda desk, at: with_the_cohort(
+        desk,
+        at,
+        lambda ledger, cohort: setting_rules.save_changes(desk, ledger, cohort, replace(cohort, pass_mark=1)),
+    ),
     granting.take_away: lambda desk, at: in_a_change(
         desk, lambda each: granting.take_away(desk, each, [at.grant])
     ),
@@ -137,6 +201,10 @@ OTHER_WAYS = {
 def at(desk, tmp_path):
     fill(desk)
     head = desk_of(desk, "head")
+    choosing.set_pass_mark(head, 50)
+    setting_rules.set_rules(head, ref_to(head, "Zoology 2025"), equal_weights(zoology()))
+    decision = MarkDecision(component="Safari", student="BOTH00", mark=44)
+    deciding.decide(head, ref_to(head, "Zoology 2025"), [decision], reason="Xenia 0 was marked again.")
     with undoing.collecting_steps() as steps:
         for year in ("2025", "2024"):
             scores = zoology(year).scores.copy()
@@ -155,6 +223,8 @@ def at(desk, tmp_path):
     note, grant = noting.notes(head, [ref])["old"], granting.register(head).grants[-1]
     return SimpleNamespace(
         ref=ref,
+        results=Results(head).key(ref),
+        decision=browsing.load(head, [ref])[0].decisions[0].id,
         note=note,
         grant=grant,
         folder=tmp_path,
