@@ -1,6 +1,6 @@
 """What a cohort's results wait for. Each is asked where it matters, and answered in one click."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -56,27 +56,30 @@ def choose_stage(screen: Screen) -> None:
         label_visibility="collapsed",
         disabled=ref.is_read_only,
         **bound(
-            f"stage {ref.id}",
-            sheet.progress.stage,
-            lambda stage: setting_rules.set_stage(screen.desk, ref, Stage(stage)),
+            f"stage {ref.id}", sheet.progress.stage, lambda stage: _setting_stage(screen, Stage(stage))()
         ),
     )
 
 
-def _ask_if_finished(screen: Screen, sheet: MarkSheet) -> None:
+def _setting_stage(screen: Screen, stage: Stage) -> Callable[[], None]:
     ref = screen.chosen
 
-    def answer(stage: Stage) -> str:
+    def answer() -> str:
         setting_rules.set_stage(screen.desk, ref, stage)
         return f"{ref.title} is {stage}."
 
+    return screen.visit.action(answer)
+
+
+def _ask_if_finished(screen: Screen, sheet: MarkSheet) -> None:
+    ref = screen.chosen
     with st.container(key="question", horizontal=True, vertical_alignment="center"):
         show.note(sentences(still_to_come(sheet), "Is the course still in progress?"))
         for stage in Stage:
             st.button(
                 f"It is {stage}",
                 key=f"{stage} {ref.id}",
-                on_click=screen.visit.action(partial(answer, stage)),
+                on_click=_setting_stage(screen, stage),
             )
 
 
@@ -104,7 +107,13 @@ def _ask_for_the_pass_mark(screen: Screen, sheet: MarkSheet) -> None:
                 on_click=screen.visit.action(partial(answer, mark)),
             )
         look: dict[str, Any] = {"placeholder": "Another", "label_visibility": "collapsed", "width": 100}
-        number_box("Another pass mark", None, answer, key="another pass mark", **look)
+        number_box(
+            "Another pass mark",
+            None,
+            lambda mark: screen.visit.action(partial(answer, mark))(),
+            key="another pass mark",
+            **look,
+        )
         if may_be_for_all:
             st.checkbox("For all my courses", **kept(_FOR_ALL, False))
 

@@ -17,12 +17,13 @@ def test_week_six_then_the_pass_mark_in_one_click(visit, command):
         lecturer.page.get_by_role("button", name="50", exact=True).dblclick()
         lecturer.settle()
         assert "What is the pass mark?" not in lecturer.text
+        lecturer.click("Undo")
+        assert "What is the pass mark?" in lecturer.text
+        lecturer.click("50")
         at_risk = rows_of(lecturer.download("Download this list").decode())
         assert at_risk
         assert all(float(row["Needs in the rest"]) > float(row["Mark so far"] or 0) for row in at_risk)
         assert f"{len(at_risk)} of 25" in lecturer.text
-        lecturer.click("Undo")
-        assert "What is the pass mark?" in lecturer.text
 
 
 def test_weights_that_cover_part_of_the_course_are_asked_about_once(visit, command, write):

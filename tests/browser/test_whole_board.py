@@ -55,7 +55,14 @@ def worked_out(code):
         ],
         "resit": [{"replaces": "Exam", "cap_total": 40, "cap_score": None}] * has_hurdle,
     }
-    words = {None: "absent", "ABS": "absent", "EX": "excused", "awaiting": "awaiting"}
+    words = {
+        None: "absent",
+        "ABS": "absent",
+        "abs": "absent",
+        "-": "absent",
+        "EX": "excused",
+        "awaiting": "awaiting",
+    }
     for student in as_decided(code, students):
         marks = {name: words.get(student[name]) or Fraction(str(student[name])) for name in weights}
         total, grade, result = literal_rules.outcome(marks, maxima, 0, student.get("Resit"), rules)

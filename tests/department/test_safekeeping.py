@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -253,7 +254,7 @@ def test_a_damaged_backup_does_not_destroy_a_sound_cohort(desk, mdds):
     importing.save(desk, university(3))
     before = mdds("export").out
     mdds("backup", "b")
-    Path("b").write_bytes(Path("b").read_bytes()[:-1000])
+    Path("b").write_bytes(Path("b").read_bytes().rstrip(b"\0")[:-100])
     done = mdds("restore", "b", "--replace", "--salvage")
     assert (done.status, mdds("export").out) == (0, before)
     assert "It has lost the marks of: Synthetic 0000 2017." in done.err
@@ -265,7 +266,7 @@ def test_a_damaged_backup_does_not_destroy_a_sound_cohort(desk, mdds):
 def test_a_backup_that_is_cut_short_is_refused_with_nothing_changed(desk, mdds, share, fixture):
     importing.save(desk, university(3))
     mdds("backup", "b")
-    content = (FIXTURES / fixture if fixture else Path("b")).read_bytes()
+    content = (FIXTURES / fixture if fixture else Path("b")).read_bytes().rstrip(b"\0")  # Padding is no loss.
     Path("b").write_bytes(content[: int(share * len(content))])
     before = desk.saved.path.read_bytes()
     done = mdds("restore", "b", "--replace")
@@ -321,10 +322,15 @@ def test_summaries_are_worked_out_once_and_again_only_for_what_changed(desk, ana
     importing.save(desk, university(3, students=20))
     assert summarise_all(desk) == summarise_all(restarted(desk))
     assert analysed == ["2015", "2016", "2017"]
+    importing.save(desk, [replace(university(1, students=21)[0], course="Another")])
+    summarise_all(desk)
+    assert analysed[3:] == ["2015"]
+    del analysed[3:]
+    editing.delete(desk, browsing.own_cohorts(desk)[-1:])
     importing.save(desk, university(1, students=21), overwrite=True)
     summarise_all(desk)
     summarise_all(desk, Settings(Binning((50,))))
-    assert analysed[3:] == ["2015", "2015", "2016", "2017"]
+    assert analysed[3:] == ["2015", "2016", "2017"] * 2  # A year tells of its course's others.
 
 
 def test_the_caches_key_covers_the_engines_subfolders(tmp_path):
