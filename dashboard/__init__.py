@@ -1,3 +1,3 @@
 """What people touch: the command, pages, figures, wording and reports."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
