@@ -69,8 +69,7 @@ def _likeliest_slips(seen: Inspection) -> list[Slip | None]:
     rests = np.full((3, *scores.shape), np.nan)
     rests[_OWN] = rest = seen.scores.rest.T.take(order, axis=1)
     rests[_ABOVE, :, 1:], rests[_BELOW, :, :-1] = rest[:, :-1], rest[:, 1:]
-    gains = or_zero(scores * (rests[:_OWN] - rest))
-    starts = gains[..., ::-1].cumsum(axis=-1)[..., ::-1][..., : 1 - FEWEST_SCORES].argmax(axis=-1)
+    starts = _likeliest_starts(or_zero(scores * (rests[:_OWN] - rest)))
     students, r = _correlations_from(starts, scores, rests)
     theirs, own, other = r[_NEAR, _NEAR], r[_OWN], r[_NEAR[::-1], _NEAR]
     # In a file sorted by total both neighbours fit well, so the other one must be beaten too.
@@ -81,6 +80,13 @@ def _likeliest_slips(seen: Inspection) -> list[Slip | None]:
     ways = np.fmin(p_values, np.inf).argmin(axis=0).tolist()
     figures = np.array([starts, theirs, own, p_values, theirs - rival]).T.tolist()
     return [_slip(order, *both[way], down=way == _ABOVE) for both, way in zip(figures, ways, strict=True)]
+
+
+def _likeliest_starts(gains: Floats) -> Ints:
+    """The row from which a move gains most. Columns are mostly pasted whole, so the top wins a near tie."""
+    from_here_on = gains[..., ::-1].cumsum(axis=-1)[..., ::-1][..., : 1 - FEWEST_SCORES]
+    from_here_on[..., 0] += 2 * gains.std(axis=-1)
+    return np.asarray(from_here_on.argmax(axis=-1))
 
 
 def _correlations_from(starts: Ints, scores: Floats, rests: Floats) -> tuple[Floats, Floats]:

@@ -108,7 +108,8 @@ def test_nothing_of_another_course_is_ever_sent_and_no_download_has_a_link(site,
     assert outsider.text.count("Algebra") == 2
     outsider.go_to("Overview")
     assert outsider.headline.startswith("In 2025: 1 course and 60 students.")
-    outsider.click("Make the papers for the board or the examiner")
+    outsider.go_to("Board")
+    outsider.tab("Papers")
     files.append(outsider.download("Web page, for printing"))
     assert found_in(outsider, ["Alma", "Dissection", "Safari", "Xenia", "ZX70"], *files) == ["Alma"]
     assert b"Zoology" not in b"".join(files) + outsider.page.content().encode()

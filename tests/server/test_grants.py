@@ -118,7 +118,8 @@ def test_a_reader_gets_no_class_order_but_the_same_findings_for_everyone(desk):
     ids = browsing.load(reader, [ref])[0].students.ids
     assert list(ids) == sorted(ids)
     (first_by_the_reader,) = summaries(reader, [ref], Settings())
-    assert ("slip", "Safari report") in [each[:2] for each in what_stands([first_by_the_reader.observed])[0]]
+    (found,) = what_stands([first_by_the_reader.observed])
+    assert ("slip", "Safari report") in [(each.kind, each.component) for each in found]
 
 
 def cuts(desk, cohort):

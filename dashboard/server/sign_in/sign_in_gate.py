@@ -15,7 +15,7 @@ from engine.model.errors import InputError
 
 # All that the pages need of Streamlit. Its /media, which answers anybody with a link, is not among them.
 _FOR_THE_PAGES = re.compile(
-    r"(/(overview|course|students|what-if|methods|data|access|favicon.png)?|/static/.+"
+    r"(/(overview|course|students|what-if|board|methods|data|access|favicon.png)?|/static/.+"
     r"|/_stcore/(health|host-config|stream|upload_file/[\w-]+/[\w-]+))?"
 )
 
