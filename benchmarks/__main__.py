@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 
-from benchmarks import clusterers, commands, pages, quality, reading, rule_finding, speed
+from benchmarks import clusterers, commands, natural_groups, pages, quality, reading, rule_finding, speed
 from benchmarks.server import crowd
 
 BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
@@ -21,6 +21,7 @@ BENCHMARKS: dict[str, Callable[[], Iterator[str]]] = {
     "workspace": pages.large_workspace,
     "server": crowd.fifty_visitors,
     "quality": quality.figures,
+    "groups": natural_groups.figures,
     "clusterers": clusterers.figures,
     "reading": reading.random_layouts,
 }
