@@ -1,12 +1,13 @@
 """What `mdds analyze` says of each cohort, and of each course across its years."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from dashboard.presentation.groups.grouping import Grouping, usual_grouping
+from dashboard.presentation.groups.grouping import Grouping, by_natural_groups, usual_grouping
 from engine.domination.analysis import analyse
 from engine.domination.lead import Lead, lead_of
 from engine.domination.separation import Separation, across_years
+from engine.groups.natural import natural_groups
 from engine.model.cohort import CohortKey, by_course
 from engine.model.settings import Settings
 from engine.results.achieved_weight import Heavy, achieved_weights
@@ -26,13 +27,17 @@ class Analysed(NamedTuple):
 def analysed(
     sheet: MarkSheet,
     settings: Settings,
-    groups: int | None,
+    groups: int | Literal["natural"] | None,
     write: Callable[[Grouping, Sequence[Heavy]], str],
 ) -> Analysed:
     cohort = sheet.cohort
     analysis = analyse(cohort, settings)
     weights = achieved_weights(sheet)
-    text = write(usual_grouping(analysis, groups), weights.heaviest if weights else ())
+    if groups == "natural":
+        grouping = by_natural_groups(analysis, natural_groups(analysis), sheet)
+    else:
+        grouping = usual_grouping(analysis, groups, sheet)
+    text = write(grouping, weights.heaviest if weights else ())
     return Analysed(cohort.key, cohort.course, cohort.year, analysis.separation, text)
 
 

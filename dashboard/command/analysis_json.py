@@ -77,4 +77,6 @@ def analysis_of(grouping: Grouping, heaviest: Sequence[Heavy]) -> str:
         ],
         "about_clusters": grouping.explanation if len(analysis.table) else None,
     }
+    if grouping.distinct is not None:
+        output["distinct"] = grouping.distinct
     return json.dumps(output, allow_nan=False)

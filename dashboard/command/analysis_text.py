@@ -35,12 +35,17 @@ def _analysis(grouping: Grouping, heaviest: Sequence[Heavy]) -> list[str | Listi
         " ".join(explanation.who_took_part(analysis) + explanation.cautions(analysis)),
     ]
     if headlines.why_no_result(analysis):
-        return opening
+        # Natural groups need neither a second component nor categories that vary.
+        has_natural_groups = grouping.distinct is not None and len(analysis.table)
+        return [*opening, *_groups(grouping)] if has_natural_groups else opening
     return [
         *opening,
         headlines.about_the_pick(analysis) if analysis.dominant is None else "",
         domination_tables.ranking(analysis),
         domination_tables.matrix(analysis),
-        grouping.explanation,
-        student_tables.clusters(grouping),
+        *_groups(grouping),
     ]
+
+
+def _groups(grouping: Grouping) -> list[str | Listing]:
+    return [grouping.explanation, student_tables.clusters(grouping)]

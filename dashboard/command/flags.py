@@ -7,6 +7,7 @@ from pathlib import Path
 from dashboard import __version__
 from dashboard.command.option_values import (
     COLUMN_ROLES,
+    as_clusters,
     as_column,
     as_named_number,
     as_names,
@@ -66,7 +67,10 @@ def settings(parser: ArgumentParser) -> None:
     add("--cuts", metavar="21,41,61,81", help="a category starts at its cut")
     add("--missing", type=Missing, choices=Missing, help="what to do with absent scores")
     add("--binning", type=Path, metavar="FILE", help="a scenario downloaded from the What-if page")
-    add("--clusters", type=int, metavar="K", help="split the students into K groups, by rules")
+    if parser.prog.endswith("analyze"):
+        add("--clusters", type=as_clusters, metavar="K|natural", help="K groups by rules, or natural groups")
+    else:
+        add("--clusters", type=int, metavar="K", help="split the students into K groups, by rules")
 
 
 def results(parser: ArgumentParser) -> None:
@@ -149,7 +153,11 @@ def reporting(parser: ArgumentParser) -> None:
 
 def warning(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--learn-from", default="", metavar="YEAR", help="by default, each course's year before")
+    add(
+        "--learn-from",
+        metavar="YEAR",
+        help="by default the year before or, if it has too few, all earlier",
+    )
     add("--for", dest="for_year", required=True, metavar="YEAR", help="the year whose students are listed")
     add(
         "--known",

@@ -3,6 +3,7 @@
 import csv
 import math
 from argparse import ArgumentTypeError
+from typing import Literal
 
 from data.extraction.texts import LETTER_SCALES
 from data.layout.sheet_layout import Role, RowRole
@@ -46,6 +47,16 @@ def as_number(text: str) -> float:
     if not 0 <= number < math.inf:
         raise ArgumentTypeError(f"“{text}” is not a number, 0 or more")
     return number
+
+
+def as_clusters(text: str) -> int | Literal["natural"]:
+    """A number of groups, or the word for natural ones."""
+    if text.lower() == "natural":
+        return "natural"
+    try:
+        return int(text)
+    except ValueError:
+        raise ArgumentTypeError(f"“{text}” is not a whole number, nor “natural”") from None
 
 
 def as_named_number(text: str) -> tuple[str, float]:

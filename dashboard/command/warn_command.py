@@ -21,6 +21,7 @@ from data.tables.results_file import result_columns, results_for
 from engine.model.errors import InputError
 from engine.model.identity import name_key
 from engine.results.mark_sheet import MarkSheet
+from engine.warning.course_warning import CourseWarning
 from engine.warning.outcomes import Outcome, result_as_outcome, result_outcome, usually_poor
 
 _RISK_PLACES = 6
@@ -33,37 +34,33 @@ def warn(desk: Desk, options: Namespace) -> None:
         chosen.sheets(),
         options.for_year,
         outcome_of,
-        learn_from=options.learn_from,
+        learn_from=options.learn_from or None,
         known=known,
     )
-    if not warnings.found:
-        raise InputError(" ".join(warnings.passed_over) or f"There is no cohort for {options.for_year}.")
-    for warning, risks in warnings.found:
-        told = (
-            warning_sentences.learned_from(warning),
-            warning_sentences.verdict(warning.accuracy),
-            warning_sentences.still_being_marked(risks),
-        )
-        note([sentences(*told)])
-    note(warnings.passed_over)
+    passed_over = [f"{title}: {why}" for title, why in warnings.passed_over.items()]
+    if not warnings.courses:
+        raise InputError(" ".join(passed_over) or f"There is no cohort for {options.for_year}.")
+    note([_about(warning) for warning in warnings.courses])
+    note(passed_over)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["course", "year", "student", "risk", "reason"])
-    for risks, row in most_urgent_first([risks for _, risks in warnings.found], everyone=True):
-        cohort, risk = risks.work.cohort, float(risks.risks[row])
-        shown = "" if math.isnan(risk) else f"{risk:.{_RISK_PLACES}f}"
+    for case in most_urgent_first([warning.students for warning in warnings.courses], everyone=True):
+        cohort = case.course.cohort
+        risk = "" if math.isnan(case.risk) else f"{case.risk:.{_RISK_PLACES}f}"
+        reason = warning_sentences.reason(case.course, case.row)
         writer.writerow(
-            map(
-                escape,
-                (
-                    cohort.course,
-                    cohort.year,
-                    cohort.students.ids[row],
-                    shown,
-                    warning_sentences.reason(risks, row),
-                ),
-            )
+            map(escape, (cohort.course, cohort.year, cohort.students.ids[case.row], risk, reason))
         )
     chosen.fail_if_damaged()
+
+
+def _about(warning: CourseWarning) -> str:
+    title = warning.students.cohort.title
+    return sentences(
+        warning_sentences.learned_from(warning.forecast) if warning.forecast else f"{title}:",
+        warning_sentences.basis(warning),
+        warning_sentences.still_being_marked(warning.students),
+    )
 
 
 def _outcome(options: Namespace) -> Callable[[MarkSheet], Outcome]:

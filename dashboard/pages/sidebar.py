@@ -31,7 +31,7 @@ def show_sidebar(screen: Screen) -> None:
         st.toggle(
             "Hide names",
             disabled=is_fixed,
-            help="Puts neutral labels in the place of names and IDs everywhere, downloads included.",
+            help="Puts neutral labels in the place of names and IDs in every open tab, and in downloads.",
             **bound("hide names", visit.hide_names or is_fixed, hide_names),
         )
         _choose_sample(screen)

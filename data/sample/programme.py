@@ -1,5 +1,6 @@
-"""A small synthetic programme: four courses over three years, with problems planted in the last."""
+"""A small synthetic programme: five courses over three years, with problems planted in the last."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -54,10 +55,24 @@ _COURSES = {
     ),
 }
 
+# One more course has types of student, who differ in kind as well as in level.
+_COURSE_WITH_TYPES = "Web Programming"
+_WEIGHTS_WITH_TYPES = {"Lab 1": 15, "Lab 2": 15, "Project": 20, "Test 1": 10, "Test 2": 10, "Exam": 30}
+_MEANS_OF_TYPES = (
+    (40, 39, 41, 38, 39, 37),
+    (82, 81, 83, 42, 40, 41),
+    (41, 40, 42, 80, 81, 79),
+    (82, 83, 82, 80, 81, 80),
+)
+_SIZES_OF_TYPES = (16, 40, 28, 36)
+_SPREAD_WITHIN_A_TYPE = 5.5
+_SEED_OF_TYPES = 2
+
 
 @cache
 def programme_cohorts() -> tuple[Cohort, ...]:
     chance = np.random.RandomState(_SEED)  # Unlike a Generator, it gives the same in every version of numpy.
+    chance_of_types = np.random.RandomState(_SEED_OF_TYPES)
     cohorts = []
     for year in _YEARS:
         ability = chance.standard_normal(_STUDENTS)
@@ -67,7 +82,9 @@ def programme_cohorts() -> tuple[Cohort, ...]:
                 scores[:, 2:] = _team_marks(chance, scores[:, 2])
             if year == _YEARS[-1]:
                 _plant_problems(course, scores)
-            cohorts.append(_cohort(course, year, np.clip(scores, 0, 100).round()))
+            cohorts.append(_cohort(course, year, {part.name: part.weight for part in parts}, scores))
+        scores = _marks_of_types(chance_of_types, ability)
+        cohorts.append(_cohort(_COURSE_WITH_TYPES, year, _WEIGHTS_WITH_TYPES, scores))
     return tuple(cohorts)
 
 
@@ -83,6 +100,13 @@ def _team_marks(chance: np.random.RandomState, own: Floats) -> Floats:
     return np.column_stack([project, project + chance.randint(-2, 3, len(project))])[teams]
 
 
+def _marks_of_types(chance: np.random.RandomState, ability: Floats) -> Floats:
+    """Marks for students of four types. The abler a student, the likelier a later type."""
+    ranks = np.argsort(np.argsort(ability + 0.7 * chance.standard_normal(len(ability))))
+    means = np.repeat(_MEANS_OF_TYPES, _SIZES_OF_TYPES, axis=0)[ranks]
+    return np.asarray(means + _SPREAD_WITHIN_A_TYPE * chance.standard_normal(means.shape))
+
+
 def _plant_problems(course: str, scores: Floats) -> None:
     if course == "Statistics":  # A harder exam.
         scores[:, 3] -= 14
@@ -92,13 +116,14 @@ def _plant_problems(course: str, scores: Floats) -> None:
         scores[41:, 2] = scores[40:-1, 2].copy()
 
 
-def _cohort(course: str, year: str, scores: Floats) -> Cohort:
-    parts, rows = _COURSES[course], range(_STUDENTS)
+def _cohort(course: str, year: str, weights: Mapping[str, float], scores: Floats) -> Cohort:
+    rows = range(_STUDENTS)
     students = Roster(
         tuple(f"S{year[2:4]}-{row + 1:03}" for row in rows), file_rows=tuple(row + 2 for row in rows)
     )
     if course == "Research Methods":
         students = replace(students, markers=tuple(_MARKERS[row % len(_MARKERS)] for row in rows))
-    groups = tuple(Group((part.name,), part.weight, part.name) for part in parts)
+    groups = tuple(Group((name,), weight, name) for name, weight in weights.items())
     rules = Rules(pass_mark=40, round_to=1, absent=Absent.ZERO, grades=_GRADES, group=groups)
-    return Cohort(course, year, students, tuple(Component(part.name) for part in parts), scores, rules=rules)
+    components = tuple(Component(name) for name in weights)
+    return Cohort(course, year, students, components, np.clip(scores, 0, 100).round(), rules=rules)

@@ -16,7 +16,7 @@ from engine.numeric.sampling import at_most
 FEWEST_STUDENTS = 12
 _MOST_STUDENTS = 250
 _TYPELESS_CLASSES = 19
-_LEAST_GAIN = 0.04
+_LEAST_GAIN = 0.05
 _LEAST_DEVIATIONS = 3.0
 _CLEAR_GAP = 3.2  # In standard deviations. The two halves of one normal group lie at most 2.7 apart.
 _FEWEST_TO_SHOW_A_GAP = 10

@@ -13,7 +13,7 @@ _ONE_PIECE_IN = 3
 def missed_work(analysis: Analysis) -> Flags:
     """For each student and component of the table, whether work that was due was not handed in.
 
-    Work is due once most of the class has a mark for it. Excused work and work awaiting a mark are not missed.
+    Work is due once most of the class has a mark for it. Excused or unmarked work is not missed.
     """
     cohort = analysis.cohort
     missed = cohort.unexcused & ~mostly_unmarked(cohort)

@@ -9,12 +9,12 @@ import numpy as np
 from engine.numeric.arrays import Flags, Floats
 from engine.numeric.sampling import SEED
 from engine.warning.known_work import KnownWork
-from engine.warning.outcomes import Outcome
+from engine.warning.past import PastYear, who_struggled
 
 DEPTH = 3
 ABSENT = -1.0  # Below every score, so that the tree can single it out.
-# How much impurity, summed over the students, a split must remove to survive pruning.
-CRITERIA = {"entropy": 2.0, "gini": 0.7}
+# How much entropy, summed over the students, a split must remove to survive pruning.
+_LEAST_GAIN = 2.0
 
 
 @dataclass(frozen=True)
@@ -50,24 +50,30 @@ class Node:
         return [(replace(so_far, high=self.threshold), under), (replace(so_far, low=self.threshold), over)]
 
 
-def explaining_tree(work: KnownWork, outcome: Outcome, criterion: str) -> Node:
+def explaining_tree(years: Sequence[PastYear]) -> Node:
+    """A tree of who struggled in these years."""
+    values = np.vstack([_scores(year.work)[year.outcome.known] for year in years]).round(2)
+    return _as_node(_fit(values, who_struggled(years)).tree_, 0, years[-1].work.names, values)
+
+
+def _scores(work: KnownWork) -> Floats:
     """Work that says nothing of a student is given the score that their standing suggests."""
     values = np.where(work.missed, ABSENT, work.scores.values)
-    for column, own in enumerate(values.T):
-        gaps, marked = np.isnan(own), own[own >= 0]
-        own[gaps] = np.quantile(marked, work.standings[gaps, column] + 0.5) if len(marked) else ABSENT
-    values, struggled = values[outcome.known].round(2), outcome.struggled[outcome.known]
-    return _as_node(_fit(values, struggled, criterion).tree_, 0, work.names, values)
+    for column, scores in enumerate(values.T):
+        gaps = np.isnan(scores)
+        marked = scores[scores >= 0]
+        scores[gaps] = np.quantile(marked, work.standings[gaps, column] + 0.5) if len(marked) else ABSENT
+    return values
 
 
-def _fit(values: Floats, struggled: Flags, criterion: str) -> Any:
+def _fit(values: Floats, struggled: Flags) -> Any:
     from sklearn.tree import DecisionTreeClassifier
 
     return DecisionTreeClassifier(
-        criterion=criterion,
+        criterion="entropy",
         max_depth=DEPTH,
         min_samples_leaf=int(np.clip(len(values) // 10, 5, 15)),
-        ccp_alpha=CRITERIA[criterion] / len(values),
+        ccp_alpha=_LEAST_GAIN / len(values),
         random_state=SEED,
     ).fit(values, struggled)
 

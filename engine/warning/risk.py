@@ -13,10 +13,18 @@ from engine.numeric.arrays import Flags, Floats, ratio
 from engine.numeric.sampling import stratified_folds
 from engine.results.mark_sheet import MarkSheet
 from engine.warning.known_work import KnownWork, known_work
-from engine.warning.outcomes import Outcome, check_no_leak
+from engine.warning.outcomes import Outcome
+from engine.warning.past import (
+    FEWEST_ON_A_SIDE,
+    NoPastError,
+    PastYear,
+    are_enough,
+    features_of,
+    past_year,
+    who_struggled,
+    years_to_learn_from,
+)
 
-STUDENTS_TO_LEARN_FROM = 30
-FOLDS = 5
 USEFUL_AUC = 0.6
 _LOOSENESS = 10.0  # Standings span only 1, so the usual penalty of 1 would flatten every risk.
 
@@ -45,19 +53,29 @@ class Risks:
     pulls: Floats
     flagged: Flags
 
+    @property
+    def cohort(self) -> Cohort:
+        return self.work.cohort
+
+    @property
+    def urgency(self) -> Floats:
+        return self.risks
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EarlyWarning:
-    learned_from: KnownWork
-    outcome: Outcome
+    """A model of who struggles, the `years` that it learned from, and how well it does."""
+
+    years: tuple[PastYear, ...]
     model: Any
     accuracy: Accuracy
 
     def risks_in(self, cohort: Cohort) -> Risks:
-        work = known_work(cohort, self.learned_from.names, self.learned_from)
+        latest = self.years[-1].work
+        work = known_work(cohort, latest.names, latest)
         risks = np.where(work.says_nothing, np.nan, self.model.predict_proba(work.features)[:, 1])
         pulls = sum(np.hsplit(work.features * self.model.coef_[0], 2), np.zeros(work.missed.shape))
-        usual = float(self.outcome.struggled[self.outcome.known].mean())
+        usual = float(who_struggled(self.years).mean())
         return Risks(work, risks, pulls, is_high(risks, usual) & self.accuracy.beats_a_guess)
 
 
@@ -66,40 +84,39 @@ def learn_warning(
     inputs: Sequence[str],
     outcome_of: Callable[[MarkSheet], Outcome],
     later_years: Iterable[MarkSheet] = (),
+    *,
+    earlier_years: Sequence[MarkSheet] = (),
 ) -> EarlyWarning:
-    """It is judged on the first of `later_years` that is finished, and has enough outcomes."""
+    """Learn who struggles from `sheet`, together with all its `earlier_years` if it has too few.
+
+    It is judged on the first of `later_years` that is finished, and has enough outcomes.
+    """
     if not inputs:
-        raise InputError("Choose at least one component that is known so far.")
-    work = known_work(sheet.cohort, inputs)
-    outcome = outcome_of(sheet)
-    features, struggled = _examples(work, outcome)
-    model, usual = _fit(features, struggled), float(struggled.mean())
+        raise NoPastError("No component has scores both in this year and in the one to learn from.")
+    years = years_to_learn_from([*earlier_years, sheet], inputs, outcome_of)
+    features = features_of(years)
+    struggled = who_struggled(years)
+    model = _fit(features, struggled)
+    usual = float(struggled.mean())
     for later in later_years:
         with suppress(InputError):
-            theirs = outcome_of(later)
-            if not later.progress.is_under_way or not theirs.made_from:
-                unseen, truth = _examples(known_work(later.cohort, inputs, work), theirs)
-                accuracy = _accuracy(model.predict_proba(unseen)[:, 1], truth, usual, later.cohort.year)
-                return EarlyWarning(work, outcome, model, accuracy)
-    fold_of, risks = stratified_folds(struggled, FOLDS), np.empty(len(struggled))
-    for held_out in (fold_of == fold for fold in range(FOLDS)):
-        risks[held_out] = _fit(features[~held_out], struggled[~held_out]).predict_proba(features[held_out])[
-            :, 1
-        ]
-    return EarlyWarning(work, outcome, model, _accuracy(risks, struggled, usual, None))
+            unseen = past_year(later, inputs, outcome_of, years[-1].work)
+            if are_enough([unseen]) and not (later.progress.is_under_way and unseen.outcome.made_from):
+                risks = model.predict_proba(features_of([unseen]))[:, 1]
+                accuracy = _accuracy(risks, who_struggled([unseen]), usual, later.cohort.year)
+                return EarlyWarning(years, model, accuracy)
+    return EarlyWarning(years, model, _accuracy(_held_out_risks(features, struggled), struggled, usual, None))
 
 
-def _examples(work: KnownWork, outcome: Outcome) -> tuple[Floats, Flags]:
-    check_no_leak(work.cohort, work.names, outcome)
-    struggled = outcome.struggled[outcome.known]
-    poor, fine = int(struggled.sum()), int((~struggled).sum())
-    if poor + fine < STUDENTS_TO_LEARN_FROM or min(poor, fine) < FOLDS:
-        raise InputError(
-            f"In {work.cohort.year or work.cohort.course}, {poor} struggled and {fine} did not, "
-            f"which is too few to learn from. "
-            f"It takes {STUDENTS_TO_LEARN_FROM} students, with at least {FOLDS} of each."
-        )
-    return work.features[outcome.known], struggled
+def _held_out_risks(features: Floats, struggled: Flags) -> Floats:
+    """Each student's risk, by a model that did not learn from them."""
+    fold_of = stratified_folds(struggled, FEWEST_ON_A_SIDE)
+    risks = np.empty(len(struggled))
+    for fold in range(FEWEST_ON_A_SIDE):
+        held_out = fold_of == fold
+        model = _fit(features[~held_out], struggled[~held_out])
+        risks[held_out] = model.predict_proba(features[held_out])[:, 1]
+    return risks
 
 
 def _fit(features: Floats, struggled: Flags) -> Any:

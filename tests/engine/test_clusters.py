@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from dashboard.presentation.groups.grouping import by_component, by_rules
 from engine.domination.analysis import SplitReason, analyse
 from engine.domination.scenario import SHIFTS, robustness, who_moves
-from engine.findings.near_cuts import just_under_a_cut
 from engine.groups.student_map import map_students
 from engine.model.binning import Binning
 from engine.model.settings import Settings

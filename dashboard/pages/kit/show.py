@@ -18,17 +18,14 @@ from dashboard.presentation.kit.phrases import for_display
 from dashboard.presentation.kit.plotting import Figure
 from dashboard.presentation.kit.rounding import UNDEFINED, Style
 
-_MACROS = (
-    Environment(
-        loader=PackageLoader("dashboard.pages.kit", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        finalize=for_display,
-    )
-    .get_template("fragments.html")
-    .module
+_TEMPLATES = Environment(
+    loader=PackageLoader("dashboard.pages", "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    finalize=for_display,
 )
+_MACROS = _TEMPLATES.get_template("kit/fragments.html").module
 _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
     const root = parentElement.querySelector("div");
     root.innerHTML = data.html;
@@ -44,6 +41,11 @@ _ROW_HEIGHT, _WIDEST, _WIDEST_AT_THE_END = 32, 320, 900
 def fragment(name: str, *arguments: Any) -> str:
     """The HTML of one macro in fragments.html."""
     return str(getattr(_MACROS, name)(*arguments))
+
+
+def template(path: str, **values: Any) -> str:
+    """The HTML of a page's own template, by its path under pages/."""
+    return _TEMPLATES.get_template(path).render(values)
 
 
 def title(text: str) -> None:

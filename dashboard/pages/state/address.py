@@ -1,11 +1,18 @@
-"""Course, year and tab live in the URL, so that a reload or a bookmark opens them. Students never do."""
+"""Course, year, tab and the way of grouping live in the URL, so that a reload or a bookmark opens them.
+
+Students never do.
+"""
+
+from enum import StrEnum
 
 import streamlit as st
 
-from dashboard.department import browsing, choosing
+from dashboard.department import browsing
 from dashboard.department.desk import SAMPLE_NOTICES, Shelf
+from dashboard.pages.state.other_tabs import hide_names_together
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import Page, Visit
+from engine.model.identity import CohortId
 
 # Streamlit records a new page in the browser's history, and then its course and year as a second step. Back
 # would lead to the first, which we would complete again, and so go nowhere.
@@ -19,11 +26,30 @@ _ONE_ENTRY_A_STEP = """export default () => {
 _SAMPLES = {shelf.name.lower(): shelf for shelf in SAMPLE_NOTICES}
 
 
+class Split(StrEnum):
+    """The choices of how a cohort's students are grouped, by their names in the URL. Each is kept as text."""
+
+    WAY = "split"
+    COMPONENT = "by"
+    GROUPS = "groups"
+
+
+def split_key(choice: Split, cohort: CohortId) -> str:
+    """The key under which a visit keeps that choice."""
+    return f"{choice} {cohort}"
+
+
 def screen_asked_for(visit: Visit, page: Page) -> Screen:
     """The screen, having followed the URL if the browser, not the page, has changed it."""
+    screen = _follow_the_url(visit, page)
+    visit.hide_names |= screen.in_force.hide_names  # They may have been hidden in another browser.
+    return screen
+
+
+def _follow_the_url(visit: Visit, page: Page) -> Screen:
     given = st.query_params.to_dict()
     if visit.address is None:
-        visit.hide_names = "hide" in given or choosing.in_force(visit.desk).hide_names
+        visit.hide_names = "hide" in given
     # It is followed once, even if a click cuts this redraw short: that click must not be undone.
     # Nor must a quick second click, which comes with the URL from before the first.
     is_followed = given == visit.address or visit.has_just_acted
@@ -37,17 +63,22 @@ def screen_asked_for(visit: Visit, page: Page) -> Screen:
         visit.kept[_tabs_key(page)] = int(tab[:2]) if tab.isdecimal() else 0
         if found := browsing.matching(visit.desk, screen.refs, given["course"], given.get("year", "")):
             visit.chosen = found[-1].id
+            visit.kept |= {
+                split_key(choice, found[-1].id): given[choice] for choice in Split if choice in given
+            }
     return screen
 
 
 def write(screen: Screen, page: Page) -> None:
     st.components.v2.component("history", js=_ONE_ENTRY_A_STEP)(key="history", height=1)
     visit = screen.visit
+    hide_names_together(visit)
     parts = {
         "course": screen.chosen.course,
         "year": screen.chosen.year,
         "sample": visit.sample.name.lower() if visit.sample else "",
         "tab": str(int(visit.kept.get(_tabs_key(page), 0)) or ""),
+        **{choice.value: visit.kept.get(split_key(choice, screen.chosen.id), "") for choice in Split},
         "hide": "names" if visit.hide_names else "",
     }
     visit.address = {key: value for key, value in parts.items() if value}

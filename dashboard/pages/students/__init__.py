@@ -2,16 +2,17 @@
 
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
-from dashboard.pages.students import clusters_tab, courses_tab, lists_tab, warning_tab
+from dashboard.pages.students import courses_tab, groups_tab, warning_tab
 from dashboard.presentation.domination import headlines
 
-TABS_KEY, ACROSS_COURSES = "students tab", 3
-_TABS = {"Groups": clusters_tab.view, "Lists to act on": lists_tab.view, "Early warning": warning_tab.view}
+TABS_KEY = "students tab"
+_TABS = {"Groups": groups_tab.view, "Early warning": warning_tab.view}
+ACROSS_COURSES = len(_TABS)
 
 
 def view(screen: Screen) -> None:
     analysis = screen.analysis()
-    is_across = screen.visit.kept.get(TABS_KEY) == ACROSS_COURSES
+    is_across = screen.visit.kept.get(TABS_KEY, 0) >= ACROSS_COURSES
     show.title("Students across courses" if is_across else f"Students of {analysis.cohort.title}")
     position, tab = show.tabs([*_TABS, "Across courses"], TABS_KEY)
     with tab:

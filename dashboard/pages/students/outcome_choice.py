@@ -5,7 +5,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.department.desk import CohortRef
 from dashboard.pages.kit.plain_file import upload_plain_file
@@ -36,7 +35,7 @@ class ChosenOutcome(NamedTuple):
     key: object
 
 
-def choose_outcome(screen: Screen, past: CohortRef, place: DeltaGenerator) -> ChosenOutcome:
+def choose_outcome(screen: Screen, past: CohortRef) -> ChosenOutcome:
     has_results = screen.sheet(past).source is not Source.MEAN
     # The labels leave out the pass mark's value, so that changing it keeps the choice.
     labels: dict[_Source | str, str] = {
@@ -47,10 +46,11 @@ def choose_outcome(screen: Screen, past: CohortRef, place: DeltaGenerator) -> Ch
     if not past.is_read_only:  # A reader has no IDs to join it on.
         labels[_Source.FILE] = "A result in another file"
     labels |= {name: f"Under the pass mark in {name}" for name in screen.analysis(past).table.names}
-    choice = place.selectbox(
+    choice = st.selectbox(
         "Predict",
         list(labels),
         format_func=labels.__getitem__,
+        width=420,
         **kept(f"outcome {past.id}", _Source.TOTAL, labels),
     )
     if isinstance(choice, str):

@@ -1,64 +1,78 @@
 """Choosing how the students are grouped."""
 
-from enum import Enum
+from dataclasses import replace
 
 import streamlit as st
 
+from dashboard.pages.state.address import Split, split_key
 from dashboard.pages.state.caches import remembered
+from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
-from dashboard.presentation.groups.grouping import Grouping, by_component, by_method, by_rules
+from dashboard.presentation.groups import group_sentences
+from dashboard.presentation.groups.grouping import Grouping, by_component, by_natural_groups, by_rules
+from dashboard.presentation.kit.phrases import sentences
 from engine.domination.analysis import Analysis
-from engine.groups.clusterers import CLUSTERERS, suggest_groups
 from engine.groups.clustering import MOST_GROUPS
-from engine.groups.comparison import RULE_TREE
+from engine.groups.natural import natural_groups
 
-
-class _Way(Enum):
-    PICK = "MDDS pick"
-    SEPARATOR = "Most telling component"
-    ANY = "Any component"
-    RULES = RULE_TREE
-
-
-_PLAINLY = {"k-modes": "Similar categories", "k-means": "Similar scores", "EM": "Similar patterns"}
+_WAYS = {"natural": "Natural groups", "component": "By a component", "rules": "By rules"}
 _USUAL_GROUPS = 4
-_HELP = (
-    "The first choices split on one component's categories. A rule tree splits again and again, into as many "
-    "groups as you ask for. The last three put similar students together, on all components at once: "
-    "they are k-modes, k-means and EM."
-)
+_WIDTH = 260
 
 
-def choose_grouping(analysis: Analysis) -> Grouping:
-    offered = {_Way.SEPARATOR: analysis.top_separator, _Way.PICK: analysis.mdds.pick}
-    picks = {way: component for way, component in offered.items() if component is not None}
-    usual = next((way for way, component in picks.items() if component == analysis.split_on), _Way.ANY)
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    ways: list[_Way | str] = [*picks, _Way.ANY, _Way.RULES, *CLUSTERERS]
-    way = row.segmented_control(
-        "Split by",
-        ways,
-        format_func=lambda each: each.value if isinstance(each, _Way) else _PLAINLY[each],
-        required=True,
-        help=_HELP,
-        wrap=True,
-        **kept(f"split {analysis.cohort.id}", usual, ways),
-    )
-    with row.container(width=220):
-        if isinstance(way, str):
-            suggested = remembered(lambda: suggest_groups(analysis.table), "suggested", analysis.cache_key)
-            groups = choose_cluster_count(suggested, analysis.cohort.id)
-            return remembered(lambda: by_method(analysis, way, groups), way, analysis.cache_key, groups)
-        if way is _Way.RULES:
-            groups = st.number_input("Groups", 1, MOST_GROUPS, **kept("rule groups", _USUAL_GROUPS))
-            return remembered(lambda: by_rules(analysis, groups), way, analysis.cache_key, groups)
-        if way in picks:
-            return by_component(analysis, picks[way])
-        names = analysis.table.names
-        name = st.selectbox(
-            "Component", names, **kept(f"split on {analysis.cohort.id}", names[analysis.split_on or 0], names)
+def choose_grouping(screen: Screen, analysis: Analysis) -> Grouping:
+    """Show the three ways, and give the groups of the one chosen: at first natural groups, if distinct."""
+    natural = remembered(lambda: natural_groups(analysis), "natural groups", analysis.cache_key)
+    usual = "natural" if natural.distinct else "component"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        way = st.segmented_control(
+            "Split the students",
+            list(_WAYS),
+            format_func=_WAYS.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **kept(split_key(Split.WAY, screen.chosen.id), usual, _WAYS),
         )
-        return by_component(analysis, None if analysis.split_on is None else names.index(name))
+        if way == "natural":
+            return by_natural_groups(analysis, natural, screen.sheet())
+        if way == "rules":
+            return _choose_rules(screen, analysis)
+        grouping = by_component(analysis, _choose_component(screen, analysis), screen.sheet())
+    if natural.distinct or grouping.component is None:
+        return grouping
+    return replace(grouping, explanation=sentences(group_sentences.no_types(natural), grouping.explanation))
+
+
+def _choose_component(screen: Screen, analysis: Analysis) -> int | None:
+    if analysis.split_on is None:
+        return None
+    names = analysis.table.names
+    pick = analysis.name(analysis.mdds.pick)
+    chosen = st.selectbox(
+        "Component",
+        names,
+        format_func=lambda name: f"{name} (MDDS pick)" if name == pick else name,
+        label_visibility="collapsed",
+        width=_WIDTH,
+        **kept(split_key(Split.COMPONENT, screen.chosen.id), names[analysis.split_on], names),
+    )
+    return names.index(chosen)
+
+
+def _choose_rules(screen: Screen, analysis: Analysis) -> Grouping:
+    counts = [str(count) for count in range(2, MOST_GROUPS + 1)]
+    count = st.selectbox(
+        "Groups",
+        counts,
+        format_func="{} groups".format,
+        label_visibility="collapsed",
+        width=_WIDTH // 2,
+        **kept(split_key(Split.GROUPS, screen.chosen.id), str(_USUAL_GROUPS), counts),
+    )
+    return remembered(
+        lambda: by_rules(analysis, int(count), screen.sheet()),
+        *("rules", analysis.cache_key, count, *screen.depending_on([screen.chosen])),
+    )
 
 
 def choose_cluster_count(suggested: int, subject: str) -> int:

@@ -1,4 +1,4 @@
-"""Learn from a finished year who struggled, and list those most at risk in this one."""
+"""Learn from earlier years who struggled, and list those most at risk in this one."""
 
 import streamlit as st
 
@@ -12,17 +12,20 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.pages.students.outcome_choice import choose_outcome
 from dashboard.presentation.groups.tree_figures import warning_tree
-from dashboard.presentation.kit.phrases import NO_YEAR, counted, sentences
+from dashboard.presentation.kit.phrases import counted, sentences
 from dashboard.presentation.warning import warning_sentences
-from dashboard.presentation.warning.warning_tables import may_need_help, warning_against_a_guess
+from dashboard.presentation.warning.warning_tables import (
+    across_courses,
+    may_need_help,
+    warning_against_a_guess,
+)
 from engine.domination.analysis import Analysis
 from engine.model.errors import InputError
-from engine.warning.decision_tree import CRITERIA, explaining_tree
+from engine.warning.course_warning import CourseWarning, warn_course
+from engine.warning.decision_tree import explaining_tree
 from engine.warning.known_work import known_so_far, shared_components
 from engine.warning.outcomes import result_as_outcome
-from engine.warning.risk import EarlyWarning, learn_warning
-
-_CRITERION = "criterion"
+from engine.warning.risk import EarlyWarning
 
 
 def view(screen: Screen, analysis: Analysis) -> None:
@@ -30,119 +33,98 @@ def view(screen: Screen, analysis: Analysis) -> None:
     if len(screen.of_the_year) > 1 and st.toggle(
         "One list for every course of this year", **kept("warn all", False)
     ):
-        with answer_place:
-            show.headline(
-                "Each course learns from its year before, on the marks known so far, who fails or leaves."
-            )
-        _every_course(screen)
-        return
-    try:
-        warning = _learn(screen)
-    except InputError as error:
-        with answer_place:
-            show.headline(str(error))
-        return
+        answer = _every_course(screen)
+    else:
+        answer = _this_course(screen)
     with answer_place:
-        show.headline(warning_sentences.verdict(warning.accuracy))
-    if warning.accuracy.beats_a_guess:
+        show.headline(answer)
+
+
+def _this_course(screen: Screen) -> str:
+    """Show the chosen cohort's list, and give the headline."""
+    try:
+        warning = _choose_warning(screen)
+    except InputError as error:
+        return str(error)
+    if warning.can_flag:
         _who(screen, warning)
-    _why(screen, warning)
-    st.subheader("How far to trust it", anchor=False)
-    show.table(warning_against_a_guess(warning.accuracy))
-    show.caption(warning_sentences.MEASURES)
+    if warning.forecast:
+        _why(warning.forecast)
+    return warning_sentences.basis(warning)
 
 
-def _learn(screen: Screen) -> EarlyWarning:
+def _choose_warning(screen: Screen) -> CourseWarning:
     refs = screen.years_of(screen.chosen)
-    years = [ref.year or NO_YEAR for ref in refs]
-    left, middle = st.columns([1, 2])
-    year_before = years[max(refs.index(screen.chosen) - 1, 0)]
-    position = years.index(
-        left.selectbox("Learn from", years, **kept(f"learn from {screen.chosen.id}", year_before, years))
-    )
-    outcome = choose_outcome(screen, refs[position], middle)
-    past, now = screen.sheets([refs[position], screen.chosen])
-    if not (names := shared_components(past.cohort, now.cohort)):
+    years = screen.sheets(refs)
+    position = refs.index(screen.chosen)
+    now = years[position]
+    if position == 0 and now.progress.is_under_way:
+        return warn_course(years, now, result_as_outcome)
+    # A finished first year learns from itself, which shows what its early marks would have told.
+    before = max(position - 1, 0)
+    past = years[before].cohort
+    outcome = choose_outcome(screen, refs[before])
+    if not (names := shared_components(past, now.cohort)):
         raise InputError(
             "No component has scores in both years. If they were renamed, match them on the Data page."
         )
     chosen = st.multiselect(
         "Components known so far",
         names,
-        **kept(f"inputs {past.cohort.id} {now.cohort.id}", known_so_far(past.cohort, now), names),
+        **kept(f"inputs {past.id} {now.cohort.id}", known_so_far(past, now), names),
     )
-    inputs = [name for name in names if name in chosen]
+    if not (inputs := [name for name in names if name in chosen]):
+        raise InputError("Choose at least one component that is known so far.")
     return remembered(
-        lambda: learn_warning(past, inputs, outcome.of, screen.sheets(refs[position + 1 :])),
-        *("warning", inputs, outcome.key, *screen.depending_on(refs[position:])),
+        lambda: warn_course(years, now, outcome.of, learn_from=None if position else past.year, known=inputs),
+        *("warning", screen.chosen.id, inputs, outcome.key, *screen.depending_on(refs)),
     )
 
 
-def _who(screen: Screen, warning: EarlyWarning) -> None:
-    (sheet,) = screen.sheets([screen.chosen])
-    cohort = sheet.cohort
-    risks = warning.risks_in(cohort)
-    st.subheader(f"May need help: {counted(int(risks.flagged.sum()), 'student')}", anchor=False)
-    same_year = (
-        "These are the students that it learned from." if warning.learned_from.cohort.id == cohort.id else ""
-    )
+def _who(screen: Screen, warning: CourseWarning) -> None:
+    st.subheader(f"May need help: {counted(int(warning.students.flagged.sum()), 'student')}", anchor=False)
+    learned_from = [year.work.cohort.id for year in warning.forecast.years] if warning.forecast else []
     show.caption(
         sentences(
-            f"In {cohort.title}, the most urgent first.",
+            f"In {screen.chosen.title}, the most urgent first.",
             warning_sentences.CAUTION,
-            same_year,
-            "" if sheet.progress.is_under_way else warning_sentences.ALREADY_MARKED,
-            warning_sentences.still_being_marked(risks),
+            "These are the students that it learned from." if screen.chosen.id in learned_from else "",
+            "" if screen.sheet().progress.is_under_way else warning_sentences.ALREADY_MARKED,
+            warning_sentences.still_being_marked(warning.students),
         )
     )
     everyone = st.toggle("List every student", **kept("warn everyone", False))
-    list_with_download(screen, may_need_help([risks], everyone=everyone), "may need help")
+    list_with_download(screen, may_need_help(warning.students, everyone=everyone), "may need help")
 
 
-def _why(screen: Screen, warning: EarlyWarning) -> None:
+def _why(forecast: EarlyWarning) -> None:
     st.subheader("Who struggled before", anchor=False)
-    show.caption(warning_sentences.learned_from(warning))
-    usual = next(iter(CRITERIA))
-    tree = explaining_tree(warning.learned_from, warning.outcome, screen.visit.kept.get(_CRITERION, usual))
-    show.chart(warning_tree(tree), "warning tree", "A tree of who struggled")
-    with st.expander("How this is worked out"):
-        st.radio(
-            "A logistic regression gives the risks, and this tree explains them. "
-            "It asks the question that leaves its two sides least mixed, by either of two usual measures:",
-            list(CRITERIA),
-            format_func=str.capitalize,
-            horizontal=True,
-            **kept(_CRITERION, usual),
-        )
+    show.caption(sentences(warning_sentences.learned_from(forecast), warning_sentences.TREE))
+    show.chart(warning_tree(explaining_tree(forecast.years)), "warning tree", "A tree of who struggled")
+    st.subheader("How far to trust it", anchor=False)
+    show.table(warning_against_a_guess(forecast.accuracy))
+    show.caption(warning_sentences.MEASURES)
 
 
-def _every_course(screen: Screen) -> None:
-    refs = screen.of_the_year
+def _every_course(screen: Screen) -> str:
+    """Show one list for the year's courses, and give the headline."""
     warnings = remembered(
         lambda: warn_every_course(screen.sheets(screen.refs), screen.chosen.year, result_as_outcome),
         *("warnings", screen.chosen.year, *screen.depending_on(screen.refs)),
     )
-    listing = may_need_help([risks for _, risks in warnings.found])
-    st.subheader(f"May need help: {counted(len(set(listing.columns[0].values)), 'student')}", anchor=False)
-    show.caption(
-        f"The most urgent first, with a row for each course in which they are flagged. "
-        f"{warning_sentences.CAUTION}"
-    )
-    show.long_table(listing, rows_in_view=14)
-    name = exporting.file_name(refs, "may need help.csv")
-    download_button(
-        "Download this list",
-        lambda: Download(name, listing.to_csv()),
-        key="warnings",
-        disabled=not len(listing),
-    )
-    st.subheader("How far to trust it", anchor=False)
-    verdicts = (
-        sentences(
-            f"{risks.work.cohort.title}:",
-            warning_sentences.verdict(warning.accuracy),
-            warning_sentences.still_being_marked(risks),
+    listing = across_courses(warnings.covered)
+    if warnings.covered:
+        show.caption(f"Those flagged in most courses come first. {warning_sentences.CAUTION}")
+        show.long_table(listing, rows_in_view=12)
+        name = exporting.file_name(
+            screen.of_the_year, f"may need help in {warning_sentences.coverage(warnings)}.csv"
         )
-        for warning, risks in warnings.found
-    )
-    show.paragraphs([*verdicts, *warnings.passed_over], "caption")
+        download_button(
+            "Download this list",
+            lambda: Download(name, listing.to_csv()),
+            key="warnings",
+            disabled=not len(listing),
+        )
+    st.subheader("How far to trust it", anchor=False)
+    show.paragraphs(warning_sentences.course_by_course(warnings), "caption")
+    return warning_sentences.across_courses(warnings, len(listing))

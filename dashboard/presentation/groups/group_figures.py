@@ -1,6 +1,6 @@
 """The linked views of a grouping. Each dot carries its student's row, so that selections can be read back."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from dashboard.presentation.kit.plotting import (
     Figure,
     Trace,
     figure,
-    height_for,
     literal,
     literals,
     named_axis,
@@ -32,15 +31,36 @@ from engine.domination.table import TableRows
 from engine.groups.student_map import map_students
 from engine.model.binning import NO_SCORE, NO_SCORE_LABEL
 from engine.numeric.arrays import Floats, Ints, known_mean
-from engine.numeric.sampling import SEED, at_most
+from engine.numeric.sampling import at_most
 
 MOST_IN_HEAT_MAP = 3_000
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x")
+
+
+class Symbol(NamedTuple):
+    """A dot's shape, as Plotly names it and as text."""
+
+    name: str
+    character: str
+
+
+_SYMBOLS = (
+    Symbol("circle", "●"),
+    Symbol("square", "■"),
+    Symbol("diamond", "◆"),
+    Symbol("triangle-up", "▲"),
+    Symbol("cross", "✚"),
+    Symbol("triangle-down", "▼"),
+    Symbol("star", "★"),
+)
+
+
+def cluster_symbol(group: int) -> Symbol:
+    return _SYMBOLS[group % len(_SYMBOLS)]
 
 
 def cluster_colours(grouping: Grouping) -> list[str]:
     if grouping.component is None:
-        return [GROUPS[number % len(GROUPS)] for number in range(len(grouping.labels))]
+        return [GROUPS[number % len(GROUPS)] for number in range(len(grouping.clustering))]
     colours = colours_of(grouping.analysis, grouping.component)
     return [colours[rule[0].codes[0]] for rule in grouping.clustering.rules]
 
@@ -52,8 +72,8 @@ def _dots(grouping: Grouping, x: Floats, y: Floats, selected: TableRows | None) 
         rows = grouping.clustering.members(number)
         marker = {
             "color": colour,
-            "symbol": _SYMBOLS[number % len(_SYMBOLS)],
-            "size": 9 if len(x) < 300 else 5,
+            "symbol": cluster_symbol(number).name,
+            "size": 8 if len(x) < 300 else 5,
         }
         traces.append(
             {
@@ -74,35 +94,20 @@ def _dots(grouping: Grouping, x: Floats, y: Floats, selected: TableRows | None) 
     return traces
 
 
-def dots_by_cluster(grouping: Grouping, selected: TableRows | None, *, lasso: bool) -> Figure:
-    membership = grouping.clustering.membership
-    jitter = np.random.default_rng(SEED).uniform(-0.33, 0.33, len(membership))
-    means = known_mean(grouping.analysis.scores.values, axis=1)
-    return figure(
-        _dots(grouping, means, membership + jitter, selected),
-        height=_height(grouping),
-        xaxis={"title": "Mean of the student's scores (%)", "showgrid": True},
-        yaxis=named_axis(grouping.names, downwards=True, length=38),
-        showlegend=False,
-        dragmode="lasso" if lasso else "pan",
-    )
-
-
-def student_map(grouping: Grouping, selected: TableRows | None, *, lasso: bool) -> Figure:
-    points = map_students(grouping.analysis.scores)
+def student_map(grouping: Grouping, selected: TableRows | None) -> Figure:
+    """A dot for each student: their mean score upwards, and across, what they are better at."""
+    scores = grouping.analysis.scores
+    points = map_students(scores)
     across = literal(map_axis(grouping.analysis, points.contrasted))
     return figure(
-        _dots(grouping, points.contrast, points.level, selected),
-        height=_height(grouping),
-        xaxis={"title": {"text": across, "font": {"size": 12}}, "zeroline": True},
-        yaxis={"title": "Points above the class's average"},
+        _dots(grouping, points.contrast, known_mean(scores.values, axis=1), selected),
+        height=400,
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        xaxis={"title": {"text": across, "font": {"size": 12}}, "zeroline": True, "showticklabels": False},
+        yaxis={"title": {"text": "Each student's mean score (%)", "font": {"size": 12}, "standoff": 4}},
         showlegend=False,
-        dragmode="lasso" if lasso else "pan",
+        dragmode="lasso",
     )
-
-
-def _height(grouping: Grouping) -> int:
-    return height_for(len(grouping.labels), each=20, least=380)
 
 
 def profiles(grouping: Grouping, selected: TableRows | None) -> Figure:
@@ -122,7 +127,7 @@ def profiles(grouping: Grouping, selected: TableRows | None) -> Figure:
 
     each = zip(grouping.names, grouping.clustering.profiles(scores), cluster_colours(grouping), strict=True)
     traces = [
-        line(label, means, {"color": colour}, _SYMBOLS[n % len(_SYMBOLS)])
+        line(label, means, {"color": colour}, cluster_symbol(n).name)
         | {"opacity": 1 if selected is None else 0.35}
         for n, (label, means, colour) in enumerate(each)
     ]

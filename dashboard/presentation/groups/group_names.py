@@ -1,85 +1,88 @@
-"""Names for groups that a tutor would use, such as "Strong coursework, weak exam"."""
+"""Names for groups that a tutor would use, such as "Strong in coursework, weak in the exams".
 
-from collections.abc import Sequence
+A name is true of every member or, if it starts with "Mostly", of three in four. No group with a weak or
+failing student is called strong at anything.
+"""
 
-import numpy as np
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from dashboard.presentation.kit.phrases import short_names
-from dashboard.presentation.kit.rounding import as_count
-from data.language.text import words
+from dashboard.presentation.groups.contrast import contrast_of
 from engine.domination.analysis import Analysis
+from engine.domination.table import TableRows
 from engine.groups.clustering import Clustering
-from engine.numeric.arrays import Floats, known_mean, ratio
+from engine.groups.levels import Levels
+from engine.numeric.arrays import Flags
 
-_EXAM_WORDS = {
-    "exam",
-    "exams",
-    "examination",
-    "examen",
-    "final",
-    "midterm",
-    "test",
-    "klausur",
-    "ujian",
-    "uts",
-    "uas",
-    "mt",
-    "fe",
-}
-_NOT_AN_EXAM = {"project", "essay", "report", "presentation", "portfolio", "paper"}
-_LEVELS = ((-1.0, "very weak"), (-0.35, "weak"), (0.35, "middling"), (1.0, "strong"), (np.inf, "very strong"))
-_APART = 0.5  # In standard deviations of the class's scores, as are the levels.
-_MOSTLY, _SOME = 0.5, 0.25
+MOSTLY = 0.75
 
 
-def name_groups(analysis: Analysis, clustering: Clustering) -> tuple[str, ...]:
-    """A distinct name for each group, from how it compares with the class."""
-    scores, components = analysis.scores, analysis.table.names
+class _Claim(NamedTuple):
+    """The words if it is true of all the members, those that follow "Mostly", and of whom it is true."""
+
+    of_all: str
+    of_most: str
+    holds: Flags
+
+
+def name_groups(analysis: Analysis, clustering: Clustering, levels: Levels) -> tuple[str, ...]:
+    """A different name for each group."""
     if len(clustering) < 2:
         return ("Everyone",) * len(clustering)
-    profiles = clustering.profiles(scores)
-    spreads = np.sqrt(known_mean(scores.centred**2, axis=0))
-    standings = ratio(profiles - known_mean(scores.values, axis=0), np.where(spreads > 1e-9, spreads, 0))
+    groups = [clustering.members(group) for group in range(len(clustering))]
+    names = [_name(analysis, levels, members) for members in groups]
     names = [
-        _name(components, standing, 1 - float(scores.known[clustering.members(each)].mean()))
-        for each, standing in enumerate(standings)
-    ]
-    means = known_mean(profiles, axis=1)
-    names = [
-        f"{name} (mean {as_count(mean)}%)" if names.count(name) > 1 else name
-        for name, mean in zip(names, means, strict=True)
+        f"{name} ({_range_of_marks(levels, members)})" if names.count(name) > 1 else name
+        for name, members in zip(names, groups, strict=True)
     ]
     return tuple(
-        f"{name} {names[: n + 1].count(name)}" if names.count(name) > 1 else name
-        for n, name in enumerate(names)
+        f"{name} {names[: position + 1].count(name)}" if names.count(name) > 1 else name
+        for position, name in enumerate(names)
     )
 
 
-def _name(components: Sequence[str], standings: Floats, absent_share: float) -> str:
-    if absent_share >= _MOSTLY:
-        return "Much work missing"
-    name = _by_scores(components, standings) if not np.isnan(standings).all() else "middling overall"
-    name = f"{name}, with work missing" if absent_share >= _SOME else name
+def _name(analysis: Analysis, levels: Levels, members: TableRows) -> str:
+    claims = list(_claims(analysis, levels, members))
+    true_of_all = (claim.of_all for claim in claims if claim.holds.all())
+    true_of_most = (f"mostly {claim.of_most}" for claim in claims if claim.holds.mean() >= MOSTLY)
+    name = next(true_of_all, "") or next(true_of_most, "") or _spread(levels, members)
     return name[0].upper() + name[1:]
 
 
-def _by_scores(components: Sequence[str], standings: Floats) -> str:
-    known = ~np.isnan(standings)
-    is_exam = np.array(
-        [bool(_EXAM_WORDS & set(words(name))) and not _NOT_AN_EXAM & set(words(name)) for name in components]
-    )
-    if (known & is_exam).any() and (known & ~is_exam).any():
-        coursework, exam = standings[known & ~is_exam].mean(), standings[known & is_exam].mean()
-        if abs(coursework - exam) >= _APART and _level(coursework) != _level(exam):
-            return (
-                f"{_level(coursework)} coursework, {_level(exam)} {'exams' if is_exam.sum() > 1 else 'exam'}"
-            )
-    best, worst = int(np.nanargmax(standings)), int(np.nanargmin(standings))
-    if standings[best] >= _LEVELS[2][0] and standings[worst] < _LEVELS[1][0]:
-        short = short_names(components, 18)
-        return f"strong in {short[best]}, weak in {short[worst]}"
-    return f"{_level(float(np.nanmean(standings)))} overall"
+def _claims(analysis: Analysis, levels: Levels, members: TableRows) -> Iterator[_Claim]:
+    """What might be said of the group, the most telling first."""
+    weak = levels.weak[members]
+    strong = levels.strong[members]
+    contrast = contrast_of(analysis, members)
+    yield _Claim("stopped or missing work", "stopped or missing work", levels.stopped[members])
+    if contrast and not weak.any():
+        are_opposite = levels.are_strong(contrast.better_scores) & levels.are_weak(contrast.worse_scores)
+        if are_opposite.all():
+            words = f"strong in {contrast.better}, weak in {contrast.worse}"
+            yield _Claim(words, words, are_opposite)
+    yield _Claim("weak overall", "weak", weak)
+    high = "high marks" if weak.any() else _strong_or_good(levels, members)
+    yield _Claim(f"{high} overall", high, strong)
+    if contrast:
+        words = f"better in {contrast.better} than in {contrast.worse}"
+        yield _Claim(words, words, contrast.better_scores > contrast.worse_scores)
+    yield _Claim("middling overall", "middling", ~weak & ~strong)
 
 
-def _level(standing: float) -> str:
-    return next(word for below, word in _LEVELS if standing < below)
+def _spread(levels: Levels, members: TableRows) -> str:
+    """The name of a group in which no one level has most of the students."""
+    if not levels.weak[members].any():
+        return f"middling to {_strong_or_good(levels, members)}"
+    return "mixed marks" if levels.strong[members].any() else "weak to middling"
+
+
+def _strong_or_good(levels: Levels, members: TableRows) -> str:
+    """A group in which nobody reaches the top grade is only good."""
+    return "strong" if levels.marks[members].max() >= levels.top_grade_from else "good"
+
+
+def _range_of_marks(levels: Levels, members: TableRows) -> str:
+    lowest = math.floor(levels.marks[members].min())
+    highest = math.ceil(levels.marks[members].max())
+    return f"{lowest}%" if lowest == highest else f"{lowest}–{highest}%"

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.phrases import counted, sentences
 from dashboard.presentation.kit.rounding import as_count, as_share
 from data.language.text import shorten
 from engine.domination.analysis import Analysis, SplitReason
 from engine.groups.clustering import Condition, Rule, simplified
+from engine.groups.natural import NaturalGroups
 from engine.model.binning import NO_SCORE
 from engine.model.student import CohortRow
 from engine.numeric.arrays import Floats
@@ -46,12 +47,25 @@ def split_by_rules(analysis: Analysis, asked: int, groups: int) -> str:
     )
 
 
-def split_by_method(method: str, asked: int, groups: int) -> str:
-    fewer = f", not {asked}, since the students differ too little" if groups < asked else ""
-    return (
-        f"On all the components at once, "
-        f"the students fall into {counted(groups, 'group')}{fewer} (method: {method})."
-    )
+def split_naturally(natural: NaturalGroups) -> str:
+    """What the natural groups are, and whether they are real."""
+    stopped = f"{counted(natural.stopped, 'student')} who stopped or missed much of the work"
+    beside = f", beside {stopped}" if natural.stopped else ""
+    if natural.distinct:
+        return f"The students fall into {natural.types} distinct groups{beside}."
+    if natural.types > 1:
+        return f"{no_types(natural)} These {natural.types} groups are only slices of it{beside}."
+    return sentences(no_types(natural), f"They make one group{beside}." if natural.types else "")
+
+
+def no_types(natural: NaturalGroups) -> str:
+    """Why no natural groups are distinct."""
+    if natural.is_too_small:
+        return "Too few students have handed in work to tell whether they form natural groups."
+    if natural.types < 2:
+        return "The students are too much alike to form natural groups."
+    who = "Apart from those who stopped, the" if natural.stopped else "The"
+    return f"{who} class runs from weak to strong without a break."
 
 
 def rule(analysis: Analysis, conditions: Rule) -> str:
@@ -106,15 +120,14 @@ def why_left_out(analysis: Analysis, row: CohortRow) -> str:
     return f"{name} lacks a score, and you chose to leave such students out."
 
 
-def to_act_on(failing: int, absent: int, surprising: int) -> str:
-    return (
-        f"To check: {counted(failing, 'student')} who failed, {absent:,} with absent or excused "
-        f"scores, and {counted(surprising, 'score')} out of character."
-    )
+def in_no_group(analysis: Analysis) -> str:
+    """How many of the class list take no part; empty if all do."""
+    left_out = len(analysis.cohort.students) - len(analysis.table)
+    return f"In no group, for want of scores: {counted(left_out, 'student')}." if left_out else ""
 
 
 def map_axis(analysis: Analysis, contrasted: tuple[int, int] | None) -> str:
     if contrasted is None:
         return "No other difference"
-    up, down = (shorten(analysis.table.names[each], 16) for each in contrasted)
-    return f"Better in {down} ← → better in {up}"
+    up, down = (shorten(analysis.table.names[each], 13) for each in contrasted)
+    return f"← better in {down} · better in {up} →"

@@ -1,17 +1,16 @@
 """Lists that name students. With names hidden, the cohort that they are given holds none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.listing import Column, Listing
-from dashboard.presentation.kit.phrases import WHY_NO_SCORE, joined
+from dashboard.presentation.kit.phrases import WHY_NO_SCORE
 from dashboard.presentation.kit.rounding import Style, as_given
 from engine.domination.analysis import Analysis
 from engine.domination.table import TableRows
-from engine.findings.near_cuts import Flagged
-from engine.model.cohort import Absence, Cohort
+from engine.model.cohort import Cohort
 from engine.model.student import CohortRow, CohortRows
 from engine.numeric.arrays import known_mean
 
@@ -90,37 +89,4 @@ def card(grouping: Grouping, student: TableRows) -> Listing:
             Style.AVERAGE,
         ),
         Column("The class's mean", known_mean(analysis.scores.values, axis=0), Style.AVERAGE),
-    )
-
-
-def absences(analysis: Analysis) -> Listing:
-    """Everyone who lacks a score, the most absences first."""
-    cohort, columns = analysis.cohort, analysis.participation.columns
-    names, kinds = np.array(analysis.table.names, dtype=object), cohort.absences[:, columns]
-    missed = kinds == Absence.UNEXCUSED
-    chosen = np.flatnonzero(kinds.any(axis=1))
-    ordered = CohortRows(chosen[np.argsort(-missed[chosen].sum(axis=1), kind="stable")])
-
-    def components_with(kind: Absence) -> Iterator[str]:
-        return (joined(list(names[kinds[row] == kind]), most=40) for row in ordered)
-
-    others = {Absence.EXCUSED: "Excused from", Absence.AWAITING_A_MARK: "Awaiting a mark in"}
-    return Listing(
-        student_column(cohort, ordered),
-        Column("Absent", missed[ordered].sum(axis=1), Style.COUNT),
-        Column("No score in", components_with(Absence.UNEXCUSED)),
-        *(
-            Column(heading, components_with(kind))
-            for kind, heading in others.items()
-            if (kinds == kind).any()
-        ),
-    )
-
-
-def under_a_cut(analysis: Analysis, flagged: list[Flagged]) -> Listing:
-    return Listing(
-        student_column(analysis.cohort, [each.row for each in flagged]),
-        Column("Component", (analysis.table.names[each.component] for each in flagged)),
-        Column("Score", (each.score for each in flagged), Style.MARK),
-        Column("Cut", (each.reference for each in flagged), Style.MARK),
     )

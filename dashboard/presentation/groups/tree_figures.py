@@ -52,8 +52,6 @@ def cluster_tree(grouping: Grouping, selected: Collection[int] = ()) -> Figure:
             short = grouping.names[members[0]]
             branch.colour = colours[members[0]]
             branch.detail = branch.detail if short == condition else f"{short}: {branch.detail}"
-        elif not rules:
-            branch.children = [grow(grouping.names[each], [each], 1) for each in members]
         else:
             for met in dict.fromkeys(rules[each][depth] for each in members):
                 beyond = [each for each in members if rules[each][depth] == met]

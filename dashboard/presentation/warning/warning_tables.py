@@ -1,62 +1,122 @@
 """How well early warning does, and whom it flags."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.phrases import WHY_NO_SCORE
-from dashboard.presentation.kit.rounding import Style, as_given
+from dashboard.presentation.kit.rounding import Style, as_given, as_share
 from dashboard.presentation.warning.warning_sentences import reason
 from engine.model.student import CohortRow
+from engine.warning.needs import Needs
 from engine.warning.risk import Accuracy, Risks
 
 
-def warning_against_a_guess(found: Accuracy) -> Listing:
+class Case(NamedTuple):
+    """One student in one course."""
+
+    course: Risks | Needs
+    row: CohortRow
+
+    @property
+    def risk(self) -> float:
+        """NaN where there is no forecast."""
+        return float(self.course.risks[self.row]) if isinstance(self.course, Risks) else np.nan
+
+    @property
+    def label(self) -> str:
+        return self.course.cohort.students.labels[self.row]
+
+    @property
+    def email(self) -> str:
+        return self.course.cohort.students.emails[self.row]
+
+
+def warning_against_a_guess(accuracy: Accuracy) -> Listing:
     return Listing(
         Column("Method", ["Early warning", "Flagging everyone"]),
-        Column("Of those flagged, struggled", [found.precision, found.usual], Style.SHARE),
-        Column("Of those who struggled, flagged", [found.recall, 1], Style.SHARE),
-        Column("Puts them in the right order (AUC)", [found.auc, 0.5], Style.FIGURE),
+        Column("Of those flagged, struggled", [accuracy.precision, accuracy.usual], Style.SHARE),
+        Column("Of those who struggled, flagged", [accuracy.recall, 1], Style.SHARE),
+        Column("Puts them in the right order (AUC)", [accuracy.auc, 0.5], Style.FIGURE),
     )
 
 
-def most_urgent_first(courses: Sequence[Risks], *, everyone: bool) -> list[tuple[Risks, CohortRow]]:
-    chosen = [
-        (each, CohortRow(row)) for each in courses for row in np.flatnonzero(each.flagged | everyone).tolist()
-    ]
-    return sorted(
-        chosen,
-        key=lambda at: (-np.nan_to_num(at[0].risks[at[1]], nan=-1), at[0].work.cohort.students.ids[at[1]]),
+def most_urgent_first(courses: Sequence[Risks | Needs], *, everyone: bool) -> list[Case]:
+    """The flagged students, or everyone. Risks and needs do not compare, so those with a risk come first."""
+
+    def order(case: Case) -> tuple[bool, float, str]:
+        urgency = float(case.course.urgency[case.row])
+        student = case.course.cohort.students.ids[case.row]
+        return isinstance(case.course, Needs), np.inf if np.isnan(urgency) else -urgency, student
+
+    cases = (
+        Case(course, CohortRow(row))
+        for course in courses
+        for row in np.flatnonzero(course.flagged | everyone).tolist()
     )
+    return sorted(cases, key=order)
 
 
-def may_need_help(courses: Sequence[Risks], *, everyone: bool = False) -> Listing:
-    """The flagged students of one course or of several, with their marks so far."""
-    chosen = most_urgent_first(courses, everyone=everyone)
-    rosters = [(each.work.cohort.students, row) for each, row in chosen]
-    emails = [roster.emails[row] for roster, row in rosters]
+def may_need_help(course: Risks | Needs, *, everyone: bool = False) -> Listing:
+    """The flagged students of one course, with their marks so far."""
+    cases = most_urgent_first([course], everyone=everyone)
+    emails = [case.email for case in cases]
     return Listing(
-        Column("Student", (roster.labels[row] for roster, row in rosters)),
-        Column("Course", (each.work.cohort.course for each, _ in chosen)) if len(courses) > 1 else None,
-        Column("Risk", (float(each.risks[row]) for each, row in chosen), Style.SHARE),
-        Column("Why", (reason(*each) for each in chosen)),
-        Column("Marks so far", (_marks(*each) for each in chosen)),
+        Column("Student", (case.label for case in cases)),
+        Column("Risk", (case.risk for case in cases), Style.SHARE) if isinstance(course, Risks) else None,
+        Column("Why", (reason(course, case.row) for case in cases)),
+        Column("Marks so far", (_marks(course, case.row) for case in cases)),
         Column("Email", emails) if any(emails) else None,
     )
 
 
-def _marks(found: Risks, row: CohortRow) -> str:
-    cohort = found.work.cohort
+def across_courses(courses: Sequence[Risks | Needs]) -> Listing:
+    """A row for each flagged person, by ID, and a column for each course. The most flags come first."""
+    keys = {course: course.cohort.student_keys for course in courses}
+    enrolments = defaultdict(list)
+    for case in most_urgent_first(courses, everyone=True):
+        enrolments[keys[case.course][case.row]].append(case)
+
+    def flags(cases: list[Case]) -> int:
+        return sum(bool(case.course.flagged[case.row]) for case in cases)
+
+    people = sorted(filter(flags, enrolments.values()), key=flags, reverse=True)
+    # One course's file may have a name or an email where another has only the ID.
+    emails = [max((case.email for case in cases), key=len) for cases in people]
+    return Listing(
+        Column("Student", (max((case.label for case in cases), key=len) for cases in people)),
+        Column("Courses flagged", map(flags, people), Style.COUNT),
+        Column("Email", emails) if any(emails) else None,
+        *(Column(course.cohort.course, [_flag(course, cases) for cases in people]) for course in courses),
+    )
+
+
+def _flag(course: Risks | Needs, cases: Sequence[Case]) -> str:
+    """Why one person is flagged in the course; empty if they are not."""
+    case = next((case for case in cases if case.course is course and course.flagged[case.row]), None)
+    if case is None:
+        return ""
+    why = reason(course, case.row)
+    return f"Risk {as_share(case.risk)}: {why}" if isinstance(course, Risks) else why
+
+
+def _marks(course: Risks | Needs, row: CohortRow) -> str:
+    cohort = course.cohort
+    if isinstance(course, Risks):
+        is_missed = dict(zip(course.work.names, course.work.missed[row], strict=True))
+    else:
+        in_order = zip(cohort.component_names, cohort.unexcused[row], strict=True)
+        is_missed = {name: missed for name, missed in in_order if name not in course.sheet.progress.to_come}
 
     def mark(name: str) -> str:
         column = cohort.component_names.index(name)
-        score, maximum = cohort.scores[row, column], cohort.components[column].maximum
-        if not np.isnan(score):
-            return as_given(score, maximum)
-        is_missed = found.work.missed[row, found.work.names.index(name)]
-        return (
-            "none" if is_missed else WHY_NO_SCORE.get(int(cohort.absences[row, column]), "not marked").lower()
-        )
+        if not np.isnan(score := cohort.scores[row, column]):
+            return as_given(score, cohort.components[column].maximum)
+        if is_missed[name]:
+            return "none"
+        return WHY_NO_SCORE.get(int(cohort.absences[row, column]), "not marked").lower()
 
-    return "; ".join(f"{name} {mark(name)}" for name in found.work.names)
+    return "; ".join(f"{name} {mark(name)}" for name in is_missed)

@@ -1,0 +1,29 @@
+"""Hiding names in one tab hides them at once in the browser's others. Each tab shows them again alone."""
+
+import streamlit as st
+
+from dashboard.pages.state.visit import Visit
+
+_SCRIPT = """export default ({data, setTriggerValue}) => {
+    const tab = window.mddsTab ??= {channel: new BroadcastChannel("hide names"), isHidden: data.isHidden};
+    if (data.isHidden && !tab.isHidden && !tab.wasTold) tab.channel.postMessage("hide");
+    if (data.isHidden) tab.wasTold = false;
+    tab.isHidden = data.isHidden;
+    tab.channel.onmessage = () => {
+        if (tab.isHidden) return;
+        tab.wasTold = true;
+        setTriggerValue("told", true);
+    };
+}"""
+
+
+def hide_names_together(visit: Visit) -> None:
+    """Tell the other tabs when this one hides names, and listen for the same from them."""
+
+    def hide_names() -> None:
+        with visit.acting():
+            visit.hide_names = True
+
+    st.components.v2.component("other_tabs", js=_SCRIPT)(
+        key="other tabs", data={"isHidden": visit.hide_names}, on_told_change=hide_names, height=1
+    )

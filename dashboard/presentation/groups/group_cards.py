@@ -1,0 +1,143 @@
+"""What a group's card says: its size, profile and outcome, and one thing that a tutor might do."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.presentation.groups.contrast import contrast_of
+from dashboard.presentation.groups.group_figures import cluster_colours, cluster_symbol
+from dashboard.presentation.groups.group_names import MOSTLY
+from dashboard.presentation.groups.grouping import Grouping
+from dashboard.presentation.kit.phrases import counted, short_names
+from dashboard.presentation.kit.rounding import Style, as_count, shown
+from data.language.text import shorten
+from engine.domination.table import TableRows
+from engine.numeric.arrays import known_mean
+from engine.results.attempts import Result
+from engine.results.mark_sheet import MarkSheet, Source
+
+_MOST_LABELLED = 8
+_LETTERS_UNDER_A_CHART = 54
+_LONGEST_NAME = 24
+
+
+class Bar(NamedTuple):
+    """A group's mean score in one component. `height` and `class_height` run from 0 to 100."""
+
+    label: str
+    text: str
+    title: str
+    height: float
+    class_height: float
+
+
+class GroupCard(NamedTuple):
+    """`failing` says how many failed or are on course to. `has_many_bars` if only the ends are labelled."""
+
+    name: str
+    rule: str
+    colour: str
+    symbol: str
+    size: str
+    outcome: str
+    failing: str
+    advice: str
+    bars: list[Bar]
+    has_many_bars: bool
+    emails: list[str]
+
+
+def group_cards(grouping: Grouping, sheet: MarkSheet) -> list[GroupCard]:
+    """A card for each group. With names hidden, the cohort has no emails to give."""
+    analysis = grouping.analysis
+    cards = []
+    for group, colour in enumerate(cluster_colours(grouping)):
+        members = grouping.clustering.members(group)
+        emails = (analysis.cohort.students.emails[row] for row in analysis.cohort_rows(members))
+        cards.append(
+            GroupCard(
+                name=grouping.names[group],
+                rule=grouping.labels[group] if grouping.has_rules else "",
+                colour=colour,
+                symbol=cluster_symbol(group).character,
+                size=counted(len(members), "student"),
+                outcome=_outcome(grouping, sheet, members),
+                failing=_failing(grouping, sheet, members),
+                advice=_advice(grouping, sheet, members),
+                bars=_bars(grouping, members),
+                has_many_bars=len(analysis.table.names) > _MOST_LABELLED,
+                emails=list(dict.fromkeys(filter(None, emails))),
+            )
+        )
+    return cards
+
+
+def _outcome(grouping: Grouping, sheet: MarkSheet, members: TableRows) -> str:
+    rows = grouping.analysis.cohort_rows(members)
+    marks = (sheet.so_far if sheet.progress.is_under_way else sheet.totals)[rows]
+    results = sheet.results[rows]
+    parts = []
+    if not np.isnan(marks).all():
+        mean = sheet.scale.from_percent(float(np.nanmean(marks)))
+        text = shown(mean, Style.COUNT if sheet.scale.point == 1 else Style.AVERAGE)
+        if sheet.progress.is_under_way:
+            parts.append(f"mean {text} so far")
+        else:
+            parts.append(f"mean score {text}%" if sheet.source is Source.MEAN else f"mean total {text}")
+    if (results == Result.PASS).all():
+        parts.append("all passed" if len(rows) > 1 else "passed")
+    elif sheet.has_results and (incomplete := int((results == Result.INCOMPLETE).sum())):
+        parts.append(f"{incomplete:,} incomplete")
+    return " · ".join(parts)
+
+
+def _failing(grouping: Grouping, sheet: MarkSheet, members: TableRows) -> str:
+    if not (count := int(grouping.levels.failing[members].sum())):
+        return ""
+    return f"{count:,} {'on course to fail' if sheet.progress.is_under_way else 'failed'}"
+
+
+def _advice(grouping: Grouping, sheet: MarkSheet, members: TableRows) -> str:
+    levels = grouping.levels
+    analysis = grouping.analysis
+    if levels.stopped[members].mean() >= MOSTLY:
+        return "Get in touch, and ask what has happened."
+    contrast = contrast_of(analysis, members)
+    if contrast and levels.are_weak(contrast.worse_scores).mean() >= 0.5:
+        return f"Offer extra help with {contrast.worse}."
+    if levels.weak[members].mean() >= 0.5:
+        if sheet.progress.is_under_way:
+            return "Invite them to a catch-up class now."
+        return "Meet them, and plan how to catch up."
+    if levels.failing[members].any():
+        return f"Talk first to the {_failing(grouping, sheet, members).replace('failed', 'who failed')}."
+    if levels.strong[members].mean() >= 0.5:
+        return "Offer harder work, or ask them to mentor."
+    weakest = int(np.nanargmin(known_mean(analysis.scores.values[members], axis=0)))
+    return f"Go over {shorten(analysis.table.names[weakest], _LONGEST_NAME)}, their lowest score."
+
+
+def _bars(grouping: Grouping, members: TableRows) -> list[Bar]:
+    names = grouping.analysis.table.names
+    scores = grouping.analysis.scores.values
+    is_crowded = len(names) > _MOST_LABELLED
+    labels = short_names(names, _LONGEST_NAME if is_crowded else max(_LETTERS_UNDER_A_CHART // len(names), 8))
+    means = known_mean(scores[members], axis=0)
+    class_means = known_mean(scores, axis=0)
+    bars = []
+    for name, label, mean, class_mean in zip(names, labels, means, class_means, strict=True):
+        in_the_group = "no score" if np.isnan(mean) else f"{as_count(mean)}%"
+        bars.append(
+            Bar(
+                label=label,
+                text=as_count(mean),
+                title=f"{name}: {in_the_group}, against the class's {as_count(class_mean)}%",
+                height=_height(mean),
+                class_height=_height(class_mean),
+            )
+        )
+    return bars
+
+
+def _height(score: float) -> float:
+    return round(float(np.clip(np.nan_to_num(score), 0, 100)), 1)
