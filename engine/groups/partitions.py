@@ -40,7 +40,7 @@ def partitions(points: Floats) -> dict[int, Partition]:
     smallest = max(_SMALLEST_GROUP, _SMALLEST_SHARE * len(points))
     by_count: dict[int, Partition] = {}
     for branches in range(2, _DEEPEST_CUT + 1):
-        labels = fcluster(tree, branches, "maxclust") - 1
+        labels: Ints = fcluster(tree, branches, "maxclust") - 1
         is_large = np.bincount(labels) >= smallest
         count = int(is_large.sum())
         if count < 2 or count in by_count:

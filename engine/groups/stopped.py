@@ -17,7 +17,7 @@ def missed_work(analysis: Analysis) -> Flags:
     """
     cohort = analysis.cohort
     missed = cohort.unexcused & ~mostly_unmarked(cohort)
-    return missed[np.ix_(analysis.participation.rows, analysis.participation.columns)]
+    return np.asarray(missed[np.ix_(analysis.participation.rows, analysis.participation.columns)])
 
 
 def have_stopped(analysis: Analysis) -> Flags:

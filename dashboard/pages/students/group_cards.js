@@ -1,5 +1,5 @@
 export default ({data, parentElement, setTriggerValue}) => {
-    const root = parentElement.querySelector("div");
+    const root = parentElement.querySelector("article");
     root.innerHTML = data.html;
     root.onclick = ({target}) => {
         const copyButton = target.closest("[data-emails]");

@@ -16,7 +16,7 @@ def show_cards(cards: Sequence[GroupCard], selected: Collection[int]) -> int | N
     """Show the cards, with the `selected` groups marked, and give the group that was just clicked."""
     html = show.template("students/group_cards.html", cards=cards, selected=selected)
     component = st.components.v2.component(
-        "group_cards", html="<div></div>", css=_STYLE, js=_SCRIPT, isolate_styles=False
+        "group_cards", html="<article></article>", css=_STYLE, js=_SCRIPT, isolate_styles=False
     )
     opened = component(key="groups", data={"html": html}, on_opened_change=lambda: None).get("opened")
     return None if opened is None else int(opened)

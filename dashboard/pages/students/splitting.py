@@ -10,7 +10,6 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.presentation.groups import group_sentences
 from dashboard.presentation.groups.grouping import Grouping, by_component, by_natural_groups, by_rules
-from dashboard.presentation.kit.phrases import sentences
 from engine.domination.analysis import Analysis
 from engine.groups.clustering import MOST_GROUPS
 from engine.groups.natural import natural_groups
@@ -40,7 +39,7 @@ def choose_grouping(screen: Screen, analysis: Analysis) -> Grouping:
         grouping = by_component(analysis, _choose_component(screen, analysis), screen.sheet())
     if natural.distinct or grouping.component is None:
         return grouping
-    return replace(grouping, explanation=sentences(group_sentences.no_types(natural), grouping.explanation))
+    return replace(grouping, explanation=group_sentences.split_instead(analysis, natural, grouping.component))
 
 
 def _choose_component(screen: Screen, analysis: Analysis) -> int | None:

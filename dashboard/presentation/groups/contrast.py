@@ -42,9 +42,15 @@ class Contrast(NamedTuple):
 
 def contrast_of(analysis: Analysis, members: TableRows) -> Contrast | None:
     """None if the group is about as far from the class in one kind of work as in another."""
+    names = analysis.table.names
+    one_by_one = [Work(name, [column]) for column, name in enumerate(short_names(names, _LONGEST_NAME))]
+    return _contrast(analysis, members, _kinds_of_work(names)) or _contrast(analysis, members, one_by_one)
+
+
+def _contrast(analysis: Analysis, members: TableRows, kinds: Sequence[Work]) -> Contrast | None:
     components = analysis.table.names
     gaps = known_mean(analysis.scores.centred[members], axis=0)
-    kinds = [kind for kind in _kinds_of_work(components) if not np.isnan(gaps[kind.columns]).all()]
+    kinds = [kind for kind in kinds if not np.isnan(gaps[kind.columns]).all()]
     ranked = sorted(((float(np.nanmean(gaps[kind.columns])), kind) for kind in kinds), reverse=True)
     if not ranked or (span := ranked[0][0] - ranked[-1][0]) < _POINTS_APART:
         return None

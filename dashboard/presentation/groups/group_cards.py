@@ -22,13 +22,17 @@ _LONGEST_NAME = 24
 
 
 class Bar(NamedTuple):
-    """A group's mean score in one component. `height` and `class_height` run from 0 to 100."""
+    """A group's mean score in one component. `height` and `class_height` run from 0 to 100.
+
+    It `is_of_few` if most of the group have no score there.
+    """
 
     label: str
     text: str
     title: str
     height: float
     class_height: float
+    is_of_few: bool
 
 
 class GroupCard(NamedTuple):
@@ -77,7 +81,7 @@ def _outcome(grouping: Grouping, sheet: MarkSheet, members: TableRows) -> str:
     marks = (sheet.so_far if sheet.progress.is_under_way else sheet.totals)[rows]
     results = sheet.results[rows]
     parts = []
-    if not np.isnan(marks).all():
+    if np.isnan(marks).mean() <= 0.5:  # The mean of a few would pass for the group's.
         mean = sheet.scale.from_percent(float(np.nanmean(marks)))
         text = shown(mean, Style.COUNT if sheet.scale.point == 1 else Style.AVERAGE)
         if sheet.progress.is_under_way:
@@ -86,7 +90,7 @@ def _outcome(grouping: Grouping, sheet: MarkSheet, members: TableRows) -> str:
             parts.append(f"mean score {text}%" if sheet.source is Source.MEAN else f"mean total {text}")
     if (results == Result.PASS).all():
         parts.append("all passed" if len(rows) > 1 else "passed")
-    elif sheet.has_results and (incomplete := int((results == Result.INCOMPLETE).sum())):
+    elif not sheet.progress.is_under_way and (incomplete := int((results == Result.INCOMPLETE).sum())):
         parts.append(f"{incomplete:,} incomplete")
     return " · ".join(parts)
 
@@ -103,7 +107,10 @@ def _advice(grouping: Grouping, sheet: MarkSheet, members: TableRows) -> str:
     if levels.stopped[members].mean() >= MOSTLY:
         return "Get in touch, and ask what has happened."
     contrast = contrast_of(analysis, members)
-    if contrast and levels.are_weak(contrast.worse_scores).mean() >= 0.5:
+    if (
+        contrast
+        and (levels.are_weak(contrast.worse_scores) & ~levels.are_weak(contrast.better_scores)).mean() > 0.5
+    ):
         return f"Offer extra help with {contrast.worse}."
     if levels.weak[members].mean() >= 0.5:
         if sheet.progress.is_under_way:
@@ -122,11 +129,14 @@ def _bars(grouping: Grouping, members: TableRows) -> list[Bar]:
     scores = grouping.analysis.scores.values
     is_crowded = len(names) > _MOST_LABELLED
     labels = short_names(names, _LONGEST_NAME if is_crowded else max(_LETTERS_UNDER_A_CHART // len(names), 8))
-    means = known_mean(scores[members], axis=0)
-    class_means = known_mean(scores, axis=0)
     bars = []
-    for name, label, mean, class_mean in zip(names, labels, means, class_means, strict=True):
-        in_the_group = "no score" if np.isnan(mean) else f"{as_count(mean)}%"
+    for column, (name, label) in enumerate(zip(names, labels, strict=True)):
+        mean = float(known_mean(scores[members, column], axis=0))
+        class_mean = float(known_mean(scores[:, column], axis=0))
+        with_a_score = int((~np.isnan(scores[members, column])).sum())
+        in_the_group = (
+            f"{as_count(mean)}% for {counted(with_a_score, 'student')}" if with_a_score else "no score"
+        )
         bars.append(
             Bar(
                 label=label,
@@ -134,6 +144,7 @@ def _bars(grouping: Grouping, members: TableRows) -> list[Bar]:
                 title=f"{name}: {in_the_group}, against the class's {as_count(class_mean)}%",
                 height=_height(mean),
                 class_height=_height(class_mean),
+                is_of_few=2 * with_a_score < len(members),
             )
         )
     return bars

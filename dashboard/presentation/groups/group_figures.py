@@ -1,10 +1,11 @@
 """The linked views of a grouping. Each dot carries its student's row, so that selections can be read back."""
 
+from itertools import chain, cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dashboard.presentation.groups.group_sentences import map_axis
+from dashboard.presentation.groups.group_sentences import TINY_GROUP, map_axis
 from dashboard.presentation.groups.grouping import Grouping
 from dashboard.presentation.kit.palette import (
     CONTRAST,
@@ -60,7 +61,11 @@ def cluster_symbol(group: int) -> Symbol:
 
 def cluster_colours(grouping: Grouping) -> list[str]:
     if grouping.component is None:
-        return [GROUPS[number % len(GROUPS)] for number in range(len(grouping.clustering))]
+        # Those who stopped are grey, as "No score" is.
+        has_stopped_group = grouping.distinct is not None and grouping.levels.stopped.any()
+        return list(
+            islice(chain([GREY] if has_stopped_group else [], cycle(GROUPS)), len(grouping.clustering))
+        )
     colours = colours_of(grouping.analysis, grouping.component)
     return [colours[rule[0].codes[0]] for rule in grouping.clustering.rules]
 
@@ -73,7 +78,7 @@ def _dots(grouping: Grouping, x: Floats, y: Floats, selected: TableRows | None) 
         marker = {
             "color": colour,
             "symbol": cluster_symbol(number).name,
-            "size": 8 if len(x) < 300 else 5,
+            "size": 12 if len(rows) <= TINY_GROUP else 8 if len(x) < 300 else 5,
         }
         traces.append(
             {

@@ -49,21 +49,33 @@ def split_by_rules(analysis: Analysis, asked: int, groups: int) -> str:
 
 def split_naturally(natural: NaturalGroups) -> str:
     """What the natural groups are, and whether they are real."""
-    stopped = f"{counted(natural.stopped, 'student')} who stopped or missed much of the work"
-    beside = f", beside {stopped}" if natural.stopped else ""
+    stopped = (
+        f"{counted(natural.stopped, 'student')} stopped or missed much of the work."
+        if natural.stopped
+        else ""
+    )
     if natural.distinct:
-        return f"The students fall into {natural.types} distinct groups{beside}."
+        who = "The others" if natural.stopped else "The students"
+        return sentences(
+            stopped, f"{who} fall into {natural.types} distinct groups, further apart than by chance."
+        )
     if natural.types > 1:
-        return f"{no_types(natural)} These {natural.types} groups are only slices of it{beside}."
-    return sentences(no_types(natural), f"They make one group{beside}." if natural.types else "")
+        return f"{_no_types(natural)} These {natural.types} groups are only slices of it, and not distinct."
+    return sentences(_no_types(natural), stopped)
 
 
-def no_types(natural: NaturalGroups) -> str:
+def split_instead(analysis: Analysis, natural: NaturalGroups, component: int) -> str:
+    """Why the groups are a component's categories, and not natural ones."""
+    reason = _REASONS[analysis.reason_to_split_on(component)]
+    return f"{_no_types(natural)} Here it is split by {analysis.name(component)}, because {reason}."
+
+
+def _no_types(natural: NaturalGroups) -> str:
     """Why no natural groups are distinct."""
     if natural.is_too_small:
-        return "Too few students have handed in work to tell whether they form natural groups."
+        return "The class has too few students with marks to show natural groups."
     if natural.types < 2:
-        return "The students are too much alike to form natural groups."
+        return "The class is too much alike to have natural groups."
     who = "Apart from those who stopped, the" if natural.stopped else "The"
     return f"{who} class runs from weak to strong without a break."
 
