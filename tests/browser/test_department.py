@@ -13,7 +13,7 @@ from tests.server.sites import filled_site
 TABS = {
     "Overview": ["MDDS picks, year by year"],
     "Course": ["Needs attention", "Mark sheet", "Rules", "What dominates", "Years"],
-    "Students": ["Lists to act on", "Early warning", "Across courses"],
+    "Students": ["Early warning", "Across courses"],
     "What-if": ["Scale a component"],
     "Data": [],
 }

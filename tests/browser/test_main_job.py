@@ -14,7 +14,7 @@ COURSE_TABS = (
     "Report",
     "Results",
 )
-STUDENT_TABS = ("Lists to act on", "Early warning", "Across courses", "Groups")
+STUDENT_TABS = ("Early warning", "Across courses", "Groups")
 TABS = {
     "Course": COURSE_TABS,
     "Students": STUDENT_TABS,
@@ -34,7 +34,7 @@ def every_screen(visitor):
 
 def test_a_first_visit_shows_what_there_is_to_find_and_a_click_opens_a_cohort(visit, dashboard):
     visitor = visit(dashboard)
-    assert visitor.headline.startswith("In 2025/26: 4 courses and 120 students.")
+    assert visitor.headline.startswith("In 2025/26: 5 courses and 120 students.")
     for planted in ("synthetic students", "Exam fell", "The 40 students of Marker C", "pasted one row down"):
         assert planted in visitor.text
     visitor.click(visitor.page.get_by_title("Open Design Studio 2025/26"))

@@ -7,15 +7,24 @@ import numpy as np
 import pytest
 
 from benchmarks.quality import oulad_aucs
-from dashboard.presentation.warning.warning_sentences import reason, still_being_marked
+from dashboard.department.warning import warn_every_course
+from dashboard.presentation.warning import warning_tables
+from dashboard.presentation.warning.warning_sentences import (
+    across_courses,
+    course_by_course,
+    reason,
+    still_being_marked,
+)
 from dashboard.presentation.warning.warning_tables import may_need_help
+from data.extraction.files import read_files
 from data.tables.plain_sheet import read_plain_sheet
 from data.tables.results_file import result_columns
 from engine.model.errors import InputError
-from engine.warning.decision_tree import CRITERIA, explaining_tree
+from engine.results.grading import mark_sheets
+from engine.warning.decision_tree import explaining_tree
 from engine.warning.outcomes import component_outcome, result_as_outcome, result_outcome
 from engine.warning.risk import learn_warning
-from tests.helpers import NAN, make_cohort, programme_file, shared, sheet_of
+from tests.helpers import NAN, PROGRAMME, make_cohort, programme_file, rows_of, shared, sheet_of
 
 FAILS_THE_EXAM = partial(component_outcome, name="C")
 FIRST = np.tile([NAN, 20, 35, 45, 60, 70, 80, 90], 15)
@@ -30,7 +39,7 @@ def test_the_most_urgent_come_first_with_their_reason_marks_and_email():
     now = make_cohort([[50, score] for score in (90, 30, NAN, 80, 70, 10, 60, 75, 50, 55)], names=["B", "a"])
     now = replace(now, students=replace(now.students, emails=tuple(f"s{n}@example.org" for n in range(10))))
     assert (WARNING.accuracy.precision, WARNING.accuracy.recall, WARNING.accuracy.auc) == (1, 1, 1)
-    listing = may_need_help([WARNING.risks_in(now)])
+    listing = may_need_help(WARNING.risks_in(now))
     assert [(row[0], *row[2:]) for row in listing.text_rows()][:3] == [
         ("S002", "No score in a", "a none; B 50/100", "s2@example.org"),
         ("S005", "10% in a (lowest tenth)", "a 10/100; B 50/100", "s5@example.org"),
@@ -39,9 +48,8 @@ def test_the_most_urgent_come_first_with_their_reason_marks_and_email():
     assert not {"S000", "S003", "S004"} & set(listing.columns[0].values)
 
 
-@pytest.mark.parametrize("criterion", CRITERIA)
-def test_the_tree_says_who_struggled(criterion):
-    tree = explaining_tree(WARNING.learned_from, WARNING.outcome, criterion)
+def test_the_tree_says_who_struggled():
+    tree = explaining_tree(WARNING.years)
     assert (tree.component, tree.threshold) == ("A", 40)
     assert [(each.students, each.struggled) for each in tree.branches] == [(45, 45), (75, 0)]
 
@@ -154,3 +162,72 @@ def test_on_oulads_next_years():
     aucs = oulad_aucs(shared("data/grades"))
     assert len(aucs) == 15
     assert np.mean(aucs) >= 0.80
+
+
+def years_with_three_fails(years):
+    """Forty students a year, of whom the three lowest in the quiz fail the exam."""
+    return "course,year,student,component,score,weight\n" + "".join(
+        f"Maths,{year},S{year}-{n},Quiz,{20 + 2 * n},20\n"
+        f"Maths,{year},S{year}-{n},Exam,{10 if n < 3 else 80},80\n"
+        for year in years
+        for n in range(40)
+    )
+
+
+def test_a_course_with_too_few_in_one_year_learns_from_all_its_earlier_years(mdds):
+    options = ("warn", "m.csv", "--for", "2025", "--pass-mark", "40")
+    run = mdds(*options, m=years_with_three_fails((2022, 2023, 2024, 2025, 2026)))
+    assert "for 120 students of Maths 2022, 2023 and 2024 together" in run.err
+    assert [row["student"] for row in rows_of(run.out)[:3]] == ["S2025-0", "S2025-1", "S2025-2"]
+    assert "In 2024, 3 struggled and 37 did not" in mdds(*options, "--learn-from", "2024").err
+
+
+def test_a_year_with_enough_is_learned_from_alone():
+    contrary = replace(PAST, year="2022", scores=100 - PAST.scores)
+    warning = learn_warning(sheet_of(PAST), ["A", "B"], FAILS_THE_EXAM, earlier_years=[sheet_of(contrary)])
+    assert warning.accuracy.auc == 1
+
+
+def test_a_course_with_no_past_is_ordered_by_what_each_student_needs(mdds):
+    marks = "ID,Essay,Exam\nWeight,60%,40%\nAnn,50,\nBo,20,\nCy,90,\nDi,0,\n"
+    run = mdds("warn", "m.csv", "--year", "2025", "--for", "2025", "--pass-mark", "50", m=marks)
+    assert "This is arithmetic, and no forecast." in run.err
+    # Bo has 12 of the 50, and 38 more is 95% of the exam's 40.
+    assert [(row["student"], row["risk"], row["reason"]) for row in rows_of(run.out)] == [
+        ("Di", "", "Cannot pass on the work that is left, with 0.0 so far"),
+        ("Bo", "", "Needs 95 in the rest, with 20.0 so far"),
+        ("Ann", "", "Needs 50 in the rest, with 50.0 so far"),
+        ("Cy", "", "Has enough to pass already, with 90.0 so far"),
+    ]
+    assert "With a pass mark" in mdds("warn", "m.csv", "--year", "2025", "--for", "2025").err
+
+
+def test_the_list_across_courses_has_one_row_for_a_person_however_they_are_named():
+    def in_progress(course, ids, names=()):
+        cohort = make_cohort([[10, NAN], [20, NAN], [90, NAN]], weights=[50, 50], course=course)
+        return replace(cohort, students=replace(cohort.students, ids=ids, names=names))
+
+    cohorts = [
+        in_progress("Art", ("7", "8", "9")),
+        in_progress("Law", ("9", "007", "8"), ("Cy", "Ann", "Bo")),
+        make_cohort([[10, 10], [90, 90]], course="Maths"),
+    ]
+    warnings = warn_every_course(mark_sheets(cohorts, 50), "2024", result_as_outcome)
+    listing = warning_tables.across_courses(warnings.covered)
+    assert listing.headings == ["Student", "Courses flagged", "Art", "Law", "Why"]
+    assert sorted(row[:4] for row in listing.text_rows()) == [
+        ("Ann (007)", "2", "On course to fail", "On course to fail"),
+        ("Bo (8)", "1", "On course to fail", ""),
+        ("Cy (9)", "1", "", "On course to fail"),
+    ]
+    assert across_courses(warnings, len(listing)) == (
+        "3 students may need help. This list covers 2 of 3 courses: Art and Law."
+    )
+    assert (
+        course_by_course(warnings)[-1] == "Maths 2024 is not covered: There is no earlier year to learn from."
+    )
+
+
+def test_most_of_the_programmes_courses_are_covered():
+    cohorts = read_files([(path.name, path.read_bytes()) for path in (PROGRAMME / "files").iterdir()]).cohorts
+    assert len(warn_every_course(mark_sheets(cohorts), "2025-26", result_as_outcome).covered) >= 5

@@ -10,7 +10,6 @@ from dashboard.department import importing
 from dashboard.department.desk import Desk
 from dashboard.pages.course import CourseTab
 from dashboard.pages.state.visit import Page, Visit
-from dashboard.pages.students.splitting import _Way
 from engine.model.binning import Binning
 from engine.model.settings import Missing, Settings
 from tests.helpers import NAN, ROOT, make_cohort
@@ -26,7 +25,7 @@ AWKWARD = {
         RNG.uniform(0, 160, (40, 4)), names=["Student", "Cluster", "1", "Total (unofficial)"]
     ),
 }
-TABS = {Page.BOARD: range(5), Page.COURSE: list(CourseTab), Page.STUDENTS: range(4), Page.WHAT_IF: range(2)}
+TABS = {Page.BOARD: range(5), Page.COURSE: list(CourseTab), Page.STUDENTS: range(3), Page.WHAT_IF: range(2)}
 
 
 def script():
@@ -56,7 +55,7 @@ def test_every_page_opens_with_a_sentence(case):
     for page in (each for each in Page if each is not Page.ACCESS):
         for tab in TABS.get(page, [None]):
             draw(visit, page, tab)
-    for way in (_Way.ANY, _Way.RULES, "k-modes", "k-means", "EM"):
+    for way in ("natural", "component", "rules"):
         for control in draw(visit, Page.STUDENTS, 0).segmented_control[:1]:
             assert not control.set_value(way).run().exception
 

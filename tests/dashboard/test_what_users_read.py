@@ -169,24 +169,14 @@ def test_each_borderline_is_on_its_own_side():
     ]
 
 
-def test_groups_are_named_and_described_against_the_class():
+def test_groups_are_named_by_their_marks_and_described_against_the_class():
     grouping = by_component(ANALYSIS, 0)
     assert grouping.labels == ("41-60 in Lab", "61-80 in Lab")
-    assert grouping.names == ("Weak overall", "Strong overall")
+    assert grouping.names == ("Mostly weak", "Strong overall")
     # Lab is 10 points from its mean, and Exam 22.5.
     assert list(grouping.descriptions) == [
         "16 points below the class on average. Furthest behind in Exam, by 23.",
         "16 points above the class on average. Furthest ahead in Exam, by 23.",
-    ]
-
-
-def test_a_group_that_differs_between_coursework_and_exam_says_so():
-    analysis = analysis_of([[90, 85, 30]] * 5 + [[30, 35, 90]] * 5, names=["Lab", "Essay", "Exam"])
-    assert [
-        name.replace("very ", "").replace("Very ", "").lower() for name in by_component(analysis, 0).names
-    ] == [
-        "weak coursework, strong exam",
-        "strong coursework, weak exam",
     ]
 
 

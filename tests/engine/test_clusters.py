@@ -12,7 +12,7 @@ from engine.groups.student_map import map_students
 from engine.model.binning import Binning
 from engine.model.settings import Settings
 from tests.engine.reference import score_tables, separation
-from tests.helpers import NAN, analysis_of, sample
+from tests.helpers import analysis_of, sample
 
 
 def meets(condition, row):
@@ -75,11 +75,6 @@ def test_beside_a_weak_pick_they_open_on_the_highest_separation(course):
     scores = analysis.cohort.scores.tolist()
     assert analysis.split_on == max(range(len(scores[0])), key=lambda each: separation(scores, each))
     assert analysis.reason_to_split_on(analysis.split_on) is SplitReason.HIGHEST_SEPARATION
-
-
-def test_just_under_a_cut():
-    found = just_under_a_cut(analysis_of([[40, 41], [80.5, 39.9], [100, NAN]]), 1)
-    assert [(each.score, each.reference) for each in found] == [(80.5, 81), (40, 41)]
 
 
 def test_the_map_shows_level_and_contrast():

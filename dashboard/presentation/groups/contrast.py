@@ -19,7 +19,8 @@ _EXAM_WORDS = {
 }
 _NOT_AN_EXAM = {"project", "essay", "report", "presentation", "portfolio", "paper"}
 _NUMBERED = re.compile(r"(.*?)(\d+)")
-_POINTS_APART = 15
+_KINDS_APART = 15  # In points.
+_PIECES_APART = 30  # More, since single pieces differ more by chance.
 _MOST_NAMED = 2
 _LONGEST_NAME = 18
 
@@ -41,21 +42,14 @@ class Contrast(NamedTuple):
 
 
 def contrast_of(analysis: Analysis, members: TableRows) -> Contrast | None:
-    """None if the group is about as far from the class in one kind of work as in another."""
-    names = analysis.table.names
-    one_by_one = [Work(name, [column]) for column, name in enumerate(short_names(names, _LONGEST_NAME))]
-    return _contrast(analysis, members, _kinds_of_work(names)) or _contrast(analysis, members, one_by_one)
-
-
-def _contrast(analysis: Analysis, members: TableRows, kinds: Sequence[Work]) -> Contrast | None:
-    components = analysis.table.names
+    """None if the group is about as far from the class in one piece of work as in another."""
     gaps = known_mean(analysis.scores.centred[members], axis=0)
-    kinds = [kind for kind in kinds if not np.isnan(gaps[kind.columns]).all()]
-    ranked = sorted(((float(np.nanmean(gaps[kind.columns])), kind) for kind in kinds), reverse=True)
-    if not ranked or (span := ranked[0][0] - ranked[-1][0]) < _POINTS_APART:
+    if np.isnan(gaps).all():
         return None
-    better = _together([kind for gap, kind in ranked if gap >= ranked[0][0] - span / 3], components)
-    worse = _together([kind for gap, kind in ranked[::-1] if gap <= ranked[-1][0] + span / 3], components)
+    sides = _by_kind(analysis.table.names, gaps) or _by_piece(analysis.table.names, gaps)
+    if sides is None:
+        return None
+    better, worse = sides
     scores = analysis.scores.values[members]
     return Contrast(
         better.name,
@@ -63,6 +57,29 @@ def _contrast(analysis: Analysis, members: TableRows, kinds: Sequence[Work]) -> 
         known_mean(scores[:, better.columns], axis=1),
         known_mean(scores[:, worse.columns], axis=1),
     )
+
+
+def _by_kind(components: Sequence[str], gaps: Floats) -> tuple[Work, Work] | None:
+    """The kinds of work in the top and bottom thirds of the group's `gaps` from the class."""
+    kinds = [kind for kind in _kinds_of_work(components) if not np.isnan(gaps[kind.columns]).all()]
+    ranked = sorted(((float(np.nanmean(gaps[kind.columns])), kind) for kind in kinds), reverse=True)
+    highest = ranked[0][0]
+    lowest = ranked[-1][0]
+    if highest - lowest < _KINDS_APART:
+        return None
+    third = (highest - lowest) / 3
+    better = [kind for gap, kind in ranked if gap >= highest - third]
+    worse = [kind for gap, kind in reversed(ranked) if gap <= lowest + third]
+    return _together(better, components), _together(worse, components)
+
+
+def _by_piece(components: Sequence[str], gaps: Floats) -> tuple[Work, Work] | None:
+    best = int(np.nanargmax(gaps))
+    worst = int(np.nanargmin(gaps))
+    if gaps[best] - gaps[worst] < _PIECES_APART:
+        return None
+    names = short_names(components, _LONGEST_NAME)
+    return Work(names[best], [best]), Work(names[worst], [worst])
 
 
 def _kinds_of_work(components: Sequence[str]) -> list[Work]:

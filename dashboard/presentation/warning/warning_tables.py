@@ -79,28 +79,33 @@ def across_courses(courses: Sequence[Risks | Needs]) -> Listing:
     enrolments = defaultdict(list)
     for case in most_urgent_first(courses, everyone=True):
         enrolments[keys[case.course][case.row]].append(case)
-
-    def flags(cases: list[Case]) -> int:
-        return sum(bool(case.course.flagged[case.row]) for case in cases)
-
-    people = sorted(filter(flags, enrolments.values()), key=flags, reverse=True)
+    people = sorted(filter(_flagged, enrolments.values()), key=lambda cases: -len(_flagged(cases)))
+    flagged = list(map(_flagged, people))
     # One course's file may have a name or an email where another has only the ID.
     emails = [max((case.email for case in cases), key=len) for cases in people]
     return Listing(
         Column("Student", (max((case.label for case in cases), key=len) for cases in people)),
-        Column("Courses flagged", map(flags, people), Style.COUNT),
+        Column("Courses flagged", map(len, flagged), Style.COUNT),
+        *(Column(course.cohort.course, [_flag(course, cases) for cases in flagged]) for course in courses),
         Column("Email", emails) if any(emails) else None,
-        *(Column(course.cohort.course, [_flag(course, cases) for cases in people]) for course in courses),
+        Column("Why", map(_reasons, flagged)),
     )
 
 
+def _flagged(cases: Sequence[Case]) -> list[Case]:
+    return [case for case in cases if case.course.flagged[case.row]]
+
+
 def _flag(course: Risks | Needs, cases: Sequence[Case]) -> str:
-    """Why one person is flagged in the course; empty if they are not."""
-    case = next((case for case in cases if case.course is course and course.flagged[case.row]), None)
+    """What one person is flagged for in the course; empty if they are not."""
+    case = next((case for case in cases if case.course is course), None)
     if case is None:
         return ""
-    why = reason(course, case.row)
-    return f"Risk {as_share(case.risk)}: {why}" if isinstance(course, Risks) else why
+    return f"Risk {as_share(case.risk)}" if isinstance(course, Risks) else "On course to fail"
+
+
+def _reasons(cases: Sequence[Case]) -> str:
+    return " ".join(f"{case.course.cohort.course}: {reason(case.course, case.row)}." for case in cases)
 
 
 def _marks(course: Risks | Needs, row: CohortRow) -> str:
