@@ -126,12 +126,19 @@ def test_every_card_is_on_the_first_screen_and_its_emails_can_be_copied(visit, d
     copied = visitor.page.evaluate("navigator.clipboard.readText()")
     assert copied == "vic@uni.example; wes@uni.example; xia@uni.example; yan@uni.example"
     assert "All 25 students" in visitor.text
-    visitor.tab("Early warning")
-    assert "With a pass mark" in visitor.headline
-    visitor.tab("Groups")
     visitor.click("Hide names")
     assert "uni.example" not in visitor.page.content()
     assert "Copy" not in visitor.text
+
+
+def test_a_course_with_no_past_asks_for_its_pass_mark_and_lists_what_students_need(visit, dashboard):
+    visitor = visit(f"{dashboard}/?sample=thesis")
+    analyse_upload(visitor, RESULTS / "BIO101 2026-27.xlsx")
+    visitor.go_to("Students")
+    visitor.tab("Early warning")
+    visitor.click("50")
+    assert visitor.headline.endswith("This is arithmetic, and no forecast.")
+    assert rows_of(visitor.download("Download this list"))[0]["Student"] == "Yan Smith (9024)"
 
 
 def test_a_components_name_stays_text_on_the_cards(visit, dashboard, write):
@@ -191,7 +198,8 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
         assert names_in(visitor.page.content() + visitor.page.evaluate(FIGURES) + visitor.page.url) == []
         if "Download this list" in visitor.text:
             assert names_in(visitor.download("Download this list").decode()) == []
-    visitor.click("Make the papers for the board or the examiner")
+    visitor.go_to("Board")
+    visitor.tab("Papers")
     book = openpyxl.load_workbook(io.BytesIO(visitor.download("Excel workbook")))
     assert book["Maths"].max_row > 30
     assert names_in(str([list(sheet.values) for sheet in book])) == []
@@ -199,14 +207,12 @@ def test_hidden_names_are_nowhere_on_any_screen_or_in_a_download(visitor):
     assert names_in(visitor.download("Export everything").decode()) == []
 
 
-def test_the_pass_mark_and_hiding_names_reset_no_other_choice(visitor):
+def test_another_tab_and_hiding_names_reset_no_choice(visitor):
     lasso(visitor, 0.01, 0.5)
     visitor.click("By rules")
     visitor.choose("Groups", "3 groups")
     visitor.tab("Early warning")
     visitor.choose("Predict", "Under the pass mark in Exam")
-    visitor.type("Pass mark", "40")
-    assert visitor.field("Predict").input_value() == "Under the pass mark in Exam"
     visitor.tab("Groups")
     assert visitor.headline.startswith("The students fall into 3 groups")
     assert listed(visitor) == HIGH

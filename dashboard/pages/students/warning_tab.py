@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard.department import exporting
 from dashboard.department.exporting import Download
 from dashboard.department.warning import warn_every_course
+from dashboard.pages import questions
 from dashboard.pages.kit import show
 from dashboard.pages.kit.downloads import download_button, list_with_download
 from dashboard.pages.state.caches import remembered
@@ -42,6 +43,8 @@ def view(screen: Screen, analysis: Analysis) -> None:
 
 def _this_course(screen: Screen) -> str:
     """Show the chosen cohort's list, and give the headline."""
+    with st.container():  # Who struggled, and what anyone needs, may wait for a pass mark.
+        questions.ask_the_first(screen, offer_too=False)
     try:
         warning = _choose_warning(screen)
     except InputError as error:
