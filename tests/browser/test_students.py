@@ -109,6 +109,9 @@ def test_the_way_of_splitting_outlasts_a_change_of_page_and_a_reload(visit, dash
     visitor.click("Natural groups")
     assert visitor.headline.endswith("and not distinct.")
     visitor.choose("Course", "Web Programming")
+    visitor.click("By rules")
+    visitor.page.go_back()
+    visitor.settle()
     assert visitor.headline.startswith("The students fall into 4 distinct groups")
 
 

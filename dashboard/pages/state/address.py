@@ -63,9 +63,7 @@ def _follow_the_url(visit: Visit, page: Page) -> Screen:
         visit.kept[_tabs_key(page)] = int(tab[:2]) if tab.isdecimal() else 0
         if found := browsing.matching(visit.desk, screen.refs, given["course"], given.get("year", "")):
             visit.chosen = found[-1].id
-            visit.kept |= {
-                split_key(choice, found[-1].id): given[choice] for choice in Split if choice in given
-            }
+            visit.kept |= {split_key(choice, visit.chosen): given.get(choice, "") for choice in Split}
     return screen
 
 
