@@ -27,26 +27,23 @@ _FOR_ALL = "pass mark for all"
 _NO_GROUP = "Nothing: it does not count"
 
 
-def ask_the_first(screen: Screen, *, offer_too: bool) -> None:
+def ask_the_first(screen: Screen) -> None:
     """One question at a time, on the chosen cohort."""
     sheet = screen.sheet()
     if not screen.may_change(screen.chosen):
         return
-    offers = _offers(screen)
     if sheet.cohort.unplaced:
         _ask_which_group(screen, sheet)
     elif not sheet.progress.is_sure:
         _ask_if_finished(screen, sheet)
-    elif sheet.lacks_a_pass_mark and not any(offer.rules.pass_mark for _, offer in offers):
+    elif sheet.lacks_a_pass_mark and not any(offer.rules.pass_mark for _, offer in _offers(screen)):
         _ask_for_the_pass_mark(screen, sheet)
-    elif offer_too:
-        offer_rules(screen, key="course")
 
 
 def choose_stage(screen: Screen) -> None:
     sheet = screen.sheet()
     if sheet.cohort.sign_off:
-        show.caption("Signed off")
+        st.badge("Signed off", color="gray")
         return
     ref = screen.chosen
     st.selectbox(
@@ -55,6 +52,7 @@ def choose_stage(screen: Screen) -> None:
         format_func=str.capitalize,
         label_visibility="collapsed",
         disabled=ref.is_read_only,
+        width=140,
         **bound(
             f"stage {ref.id}", sheet.progress.stage, lambda stage: _setting_stage(screen, Stage(stage))()
         ),

@@ -13,7 +13,6 @@ from dashboard.pages.kit.downloads import download_button
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.reports.audience import Contents, Paper
-from engine.domination.analysis import Analysis
 from engine.results.borderlines import USUAL_MARGIN
 
 MARGIN_KEY, _CONTENTS_KEY = "margin", "report contents"
@@ -34,10 +33,6 @@ _CONTENTS = {
         "A paper of its own: results alone, no student, counts rounded to 5.",
     ),
 }
-
-
-def view_of_the_course(screen: Screen, analysis: Analysis) -> None:
-    view(screen, screen.years_of(screen.chosen), Paper.FULL)
 
 
 def view(screen: Screen, refs: Sequence[CohortRef], usual: Paper) -> None:

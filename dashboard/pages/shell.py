@@ -29,10 +29,11 @@ VIEWS = {
     Page.ACCESS: access.view,
 }
 _KIT = Path(__file__).with_name("kit")
+_STYLE_SHEETS = (_KIT / "style.css", _KIT.with_name("course") / "course.css")
 
 
 def show_site(desk_of_visitor: Callable[[], Desk], signed_in: Account | None = None) -> None:
-    st.html(_KIT / "style.css")
+    st.html(f"<style>{''.join(path.read_text('utf-8') for path in _STYLE_SHEETS)}</style>")
     st.set_page_config("MDDS Dashboard", layout="wide", initial_sidebar_state=250)
     with problems_told_to(partial(show.note, kind="problem")):
         visit = start_visit(desk_of_visitor)
@@ -71,7 +72,8 @@ def _show_pages(visit: Visit, signed_in: Account | None) -> None:
         for page in Page
         if page is not Page.ACCESS or (signed_in and visit.rights.manages)
     }
-    chosen = st.navigation(list(pages.values()))
+    main_run = [entry for page, entry in pages.items() if page is not Page.METHODS]
+    chosen = st.navigation({"": main_run, "For researchers": [pages[Page.METHODS]]})
     if wanted := visit.next_page:
         visit.next_page = None
         if chosen is not pages[wanted]:

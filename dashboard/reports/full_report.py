@@ -77,7 +77,7 @@ def section(docket: Docket, key: CohortKey, groups: int | None) -> Section:
     if docket.lists_students:
         lists = {
             "Mark sheet": mark_sheet_tables.full_sheet(
-                sheet, analysis.cohort.students.rows, last=student_tables.group_column(grouping)
+                sheet, analysis.cohort.students.rows, extra=student_tables.group_column(grouping)
             ),
             f"Borderlines, within {as_mark(margin)} points": mark_sheet_tables.borderlines(
                 sheet, find_borderlines(sheet, margin)

@@ -1,14 +1,15 @@
 """What changes when the settings do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise, product
 
 import numpy as np
 
-from engine.domination.analysis import Analysis, categorise
+from engine.domination.analysis import Analysis, TableAnalysis, categorise
 from engine.domination.mdds import mdds
+from engine.domination.table import Table
 from engine.model.binning import NO_SCORE, Binning
 from engine.model.errors import InputError
 from engine.model.identity import name_key
@@ -42,23 +43,44 @@ class Moves:
 
 def robustness(analysis: Analysis) -> tuple[MovedCut, ...]:
     """The pick as each cut is moved in turn, with the others held still."""
-    settings, names = analysis.settings, analysis.table.names
-    overridden = [name for name, _ in settings.overrides if name in names]
-    scopes: list[str | None] = [*([None] if len(overridden) < len(names) else []), *overridden]
-    return tuple(
-        MovedCut(scope, cut, dict(_picks_as_it_moves(analysis, scope, cut)))
-        for scope in scopes
-        for cut in settings.binning_of(scope).cuts
+
+    def picks(scope: str | None, cut: float) -> dict[int, str | None]:
+        tables = _tables_as_it_moves(analysis, scope, cut, SHIFTS)
+        return {shift: analysis.name(mdds(table).pick) for shift, table in tables}
+
+    return tuple(MovedCut(scope, cut, picks(scope, cut)) for scope, cut in _cuts_in_use(analysis))
+
+
+def fragile_cuts(analysis: Analysis) -> list[float]:
+    """The cuts that, moved by one point, leave the clear pick weak or give another."""
+    return sorted(
+        {
+            cut
+            for scope, cut in _cuts_in_use(analysis)
+            for _, table in _tables_as_it_moves(analysis, scope, cut, (-1, 1))
+            if TableAnalysis(table).dominant != analysis.dominant
+        }
     )
 
 
-def _picks_as_it_moves(analysis: Analysis, scope: str | None, cut: float) -> Iterator[tuple[int, str | None]]:
+def _cuts_in_use(analysis: Analysis) -> list[tuple[str | None, float]]:
+    """Each with the component that it is for, or None if it is shared."""
+    settings = analysis.settings
+    names = analysis.table.names
+    overridden = [name for name, _ in settings.overrides if name in names]
+    scopes: list[str | None] = [*([None] if len(overridden) < len(names) else []), *overridden]
+    return [(scope, cut) for scope in scopes for cut in settings.binning_of(scope).cuts]
+
+
+def _tables_as_it_moves(
+    analysis: Analysis, scope: str | None, cut: float, shifts: Sequence[int]
+) -> Iterator[tuple[int, Table]]:
     cuts = analysis.settings.binning_of(scope).cuts
-    for shift in SHIFTS:
+    for shift in shifts:
         with suppress(InputError):
             moved = Binning(tuple(round(each + shift, 6) if each == cut else each for each in cuts))
             settings = analysis.settings.with_binning(moved, component=scope)
-            yield shift, analysis.name(mdds(categorise(analysis.table.names, analysis.scores, settings)).pick)
+            yield shift, categorise(analysis.table.names, analysis.scores, settings)
 
 
 def who_moves(baseline: Analysis, scenario: Analysis) -> Moves:

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.domination.analysis import analyse
 from engine.domination.evidence import Evidence, Strength
 from engine.domination.lead import Lead, lead_of
 from engine.domination.separation import Separation, across_years
+from engine.findings.answer import Answer, answer_of
 from engine.findings.observing import Observed, observe
+from engine.model.binning import Binning
 from engine.model.cohort import CohortKey, cohort_key
 from engine.model.participation import counted_scores
 from engine.model.settings import Settings
@@ -20,7 +24,10 @@ from engine.results.statistics import Tally, tally_of
 
 @dataclass(frozen=True)
 class Summary:
-    """`students` took part in MDDS. `heaviest` is empty if nothing says how the total is made."""
+    """`students` took part in MDDS. `heaviest` is empty if nothing says how the total is made.
+
+    `categories` counts the scores of all the components in each category of the `binning`, by code.
+    """
 
     course: str
     year: str
@@ -34,6 +41,8 @@ class Summary:
     lead: Lead
     heaviest: tuple[Heavy, ...]
     outcomes: Tally
+    binning: Binning
+    categories: tuple[int, ...]
     means: dict[str, float]
     observed: Observed
     has_an_offer: bool
@@ -57,6 +66,10 @@ def summary_of(sheet: MarkSheet, settings: Settings) -> Summary:
     pick = analysis.mdds.pick
     weights = achieved_weights(sheet)
     means = known_mean(counted_scores(cohort, analysis.settings)[:, analysis.participation.columns], axis=0)
+    binning = analysis.settings.binning
+    codes = analysis.table.codes
+    if analysis.settings.overrides:
+        codes = binning.codes(analysis.scores.values, rounded=analysis.settings.round_scores)
     return Summary(
         course=cohort.course,
         year=cohort.year,
@@ -70,10 +83,16 @@ def summary_of(sheet: MarkSheet, settings: Settings) -> Summary:
         lead=analysis.lead,
         heaviest=weights.heaviest if weights else (),
         outcomes=tally_of(sheet),
+        binning=binning,
+        categories=tuple(np.bincount(codes.ravel(), minlength=len(binning.labels)).tolist()),
         means=dict(zip(analysis.table.names, means.tolist(), strict=True)),
         has_an_offer=offer_for(sheet) is not None,
         observed=observe(sheet, analysis, weights),
     )
+
+
+def answer_in(summary: Summary, over_the_years: Lead | None) -> Answer:
+    return answer_of(summary.dominant, summary.heaviest, summary.lead, over_the_years)
 
 
 def separation_across(years: Sequence[Summary]) -> Separation:

@@ -32,3 +32,8 @@ def natural_order(text: str) -> list[tuple[int, str]]:
     return [
         (len(part), part) if part.isdecimal() else (0, part) for part in re.split(r"(\d+)", name_key(text))
     ]
+
+
+def name_stem(name: str) -> str:
+    """What names that differ only in a number share."""
+    return name_key(re.sub(r"[\s#_.-]*\d+", "", name)).strip()

@@ -22,7 +22,8 @@ class Heavy(NamedTuple):
 class AchievedWeights:
     """For each group of the rules, under its component's name if it has only one.
 
-    Both kinds of weight sum to 1; `error` is the achieved one's.
+    Both kinds of weight sum to 1; `error` is the achieved one's. `of_components` divides the achieved
+    weights among the components, by name.
     """
 
     names: tuple[str, ...]
@@ -30,6 +31,7 @@ class AchievedWeights:
     achieved: Floats
     error: Floats
     students: int
+    of_components: dict[str, float]
 
     @property
     def heaviest(self) -> tuple[Heavy, ...]:
@@ -78,4 +80,6 @@ def achieved_weights(sheet: MarkSheet) -> AchievedWeights | None:
         cohort.components[own[0]].name if len(own) == 1 else group.label
         for group, own in zip(groups, columns, strict=True)
     )
-    return AchievedWeights(names, weights / weights.sum(), slopes, error, len(total))
+    shares = (total @ parts / (total @ total)).tolist()
+    of_components = {cohort.components[column].name: shares[column] for own in columns for column in own}
+    return AchievedWeights(names, weights / weights.sum(), slopes, error, len(total), of_components)

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.model.cohort import Absence, Cohort
 from engine.model.component import match_components
-from engine.model.identity import name_key
+from engine.model.identity import name_key, name_stem
 from engine.model.records import RecordKind
 from engine.model.rules import Absent, Group, Rules
 from engine.numeric.arrays import Flags, Floats, Ints, or_zero
@@ -131,11 +131,6 @@ def _groupings(cohort: Cohort, fitter: "_Fitter") -> Iterator[list[_Part]]:
         yield started + (rest if len(rest) < 2 else [_Part(_TO_COME, sum((p.columns for p in rest), ()))])
     yield _grouping_by_names(cohort, marked) + to_come
     yield [_Part(cohort.component_names[column], (column,)) for column in marked] + to_come
-
-
-def name_stem(name: str) -> str:
-    """What names that differ only in a number share."""
-    return name_key(re.sub(r"[\s#_.-]*\d+", "", name)).strip()
 
 
 def _grouping_by_names(cohort: Cohort, columns: Iterable[int]) -> list[_Part]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from engine.model.cohort import Cohort
 from engine.model.component import match_components
-from engine.model.identity import name_key
+from engine.model.identity import name_key, name_stem
 from engine.model.rules import Rules
 from engine.results.agreement import compare_with_file
 from engine.results.find_weighting import LEAST_AGREEMENT, name_stem

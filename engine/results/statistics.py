@@ -4,6 +4,7 @@ Rates are over everyone on the class list; but a component's pass rate leaves ou
 awaits a mark.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -119,7 +120,8 @@ def correlations(scores: Floats) -> Floats:
 class Tally:
     """A mark sheet in counts. `mean` is that of the totals, or of the marks so far.
 
-    `grades` run from the lowest up. In progress, some may be `on_course_to_fail`, if that can be said.
+    `grades` run from the lowest up, and `fails` counts each one's students who failed. In progress, some may
+    be `on_course_to_fail`, if that can be said.
     """
 
     source: Source
@@ -130,6 +132,7 @@ class Tally:
     students: int
     mean: float | None
     grades: dict[str, int]
+    fails: Counter[str]
     on_course_to_fail: int | None
 
     @property
@@ -149,6 +152,7 @@ def tally_of(sheet: MarkSheet) -> Tally:
         students=len(marks),
         mean=None if np.isnan(marks).all() else float(np.nanmean(marks)),
         grades=sheet.grade_counts,
+        fails=Counter(sheet.grades[row] for row in np.flatnonzero(sheet.results == Result.FAIL).tolist()),
         on_course_to_fail=int(sheet.on_course_to_fail.sum())
         if is_under_way and sheet.pass_mark is not None
         else None,

@@ -22,6 +22,6 @@ def view(screen: Screen) -> None:
     }
     show.title(sentences("Board", screen.chosen.year))
     show.headline(state_of_the_board(screen.sheets(screen.of_the_year), len(open_tab.open_items(screen))))
-    position, tab = show.tabs(list(tabs), "board tab")
+    position, tab = show.tabs(list(tabs), open_tab.TABS_KEY)
     with tab:
         list(tabs.values())[position](screen)

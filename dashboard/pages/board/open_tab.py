@@ -1,33 +1,36 @@
 """What is open, with the most results at stake first."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from dashboard.pages import finding_panel
 from dashboard.pages.kit import show
 from dashboard.pages.kit.reason_form import applying, reason_form, remove_note_button, setting_aside
 from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import Page
 from dashboard.presentation.decisions.decision_sentences import what_it_does
 from dashboard.presentation.findings.finding_sentences import at_stake, finding, in_a_word, where
 from dashboard.presentation.findings.notes import signed
-from dashboard.presentation.kit.phrases import sentences
 from engine.findings.agenda import Finding, Item
 from engine.findings.topics import noted_scalings, topic_of
 from engine.model.note import Note
 from engine.results.effect import effect_of
 from engine.results.mark_sheet import MarkSheet
 
+TABS_KEY = "board tab"
 _CHOSEN = "board finding"
 _MOST_LISTED = 100
 
 
 def open_items(screen: Screen) -> dict[str, Item]:
+    return _still_open(screen, screen.agenda(screen.refs))
+
+
+def _still_open(screen: Screen, items: Sequence[Item]) -> dict[str, Item]:
     """By topic. What is set aside, or about a cohort that is signed off, is not open."""
-    items = (
-        item
-        for item in screen.agenda(screen.refs)
-        if not (isinstance(item, Finding) and item.seen.cohort.sign_off)
-    )
-    return {topic: item for item in items if (topic := topic_of(item)) not in screen.notes}
+    unsigned = (item for item in items if not (isinstance(item, Finding) and item.seen.cohort.sign_off))
+    return {topic: item for item in unsigned if (topic := topic_of(item)) not in screen.notes}
 
 
 def view(screen: Screen) -> None:
@@ -38,24 +41,43 @@ def view(screen: Screen) -> None:
     if not items:
         show.caption("Nothing is open.")
         return
-    chosen = screen.visit.kept.get(_CHOSEN)
-    lines = [
-        (topic, at_stake(item), where(item), in_a_word(item), topic == chosen)
-        for topic, item in items.items()
-    ]
-    if clicked := show.links(show.fragment("agenda", lines[:_MOST_LISTED]), "agenda"):
-        screen.visit.kept[_CHOSEN] = clicked
-        if isinstance(opened := items.get(clicked), Finding):
-            screen.visit.chosen = opened.seen.cohort.id
-        st.rerun()
-    item = items.get(chosen or "")
-    if isinstance(item, Finding) and item.seen.cohort.id == screen.chosen.id:
-        finding_panel.view(screen, item)
-    elif item and chosen and not isinstance(item, Finding):
-        show.note(sentences(finding(item), "They are listed under Cases."), "strong")
-        reason_form(screen, chosen, setting_aside(screen, screen.of_the_year, chosen))
-    else:
+    topic = screen.visit.kept.get(_CHOSEN, "")
+    item = items.get(topic)
+    if isinstance(item, Finding) and item.seen.cohort.id != screen.chosen.id:
+        item = None
+    with st.container():
+        if item:
+            _opened(screen, topic, item)
+    others = [other for other in items.values() if other is not item]
+    if item and others:
+        st.subheader("Also open", anchor=False)
+    list_findings(screen, others[:_MOST_LISTED])
+    if not item:
         show.caption("Click a finding to see its evidence, and to apply its remedy or set it aside.")
+
+
+def list_findings(screen: Screen, items: Sequence[Item], *, name_courses: bool = True) -> None:
+    """A short line for each that is open, with its stake at the left. A click opens it on the Board."""
+    by_topic = _still_open(screen, items)
+    lines = [
+        (topic, at_stake(item), where(item) if name_courses else "", in_a_word(item))
+        for topic, item in by_topic.items()
+    ]
+    if lines and (topic := show.links(show.fragment("agenda", lines), "agenda")) in by_topic:
+        screen.visit.kept |= {_CHOSEN: topic, TABS_KEY: 0}
+        if isinstance(item := by_topic[topic], Finding):
+            screen.visit.chosen = item.seen.cohort.id
+        screen.visit.go_to(Page.BOARD)
+
+
+def _opened(screen: Screen, topic: str, item: Item) -> None:
+    show.note(where(item), "heading")
+    if isinstance(item, Finding):
+        finding_panel.view(screen, item)
+    else:
+        show.note(finding(item), "strong")
+        reason_form(screen, topic, setting_aside(screen, screen.of_the_year, topic))
+        show.caption("They are listed under Cases.")
 
 
 def _noted_scaling(screen: Screen, sheet: MarkSheet, topic: str, note: Note) -> None:

@@ -1,11 +1,12 @@
 """How the cohort did."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
-from dashboard.pages.course import rules_tab
+from dashboard.pages.course import relationships, years
 from dashboard.pages.kit import show
-from dashboard.pages.kit.downloads import list_with_download
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
 from dashboard.presentation.domination import explanation
@@ -13,7 +14,7 @@ from dashboard.presentation.kit.listing import Column
 from dashboard.presentation.kit.palette import colours_under
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.kit.rounding import as_mark
-from dashboard.presentation.results import mark_sheet_tables, result_figures, result_tables
+from dashboard.presentation.results import result_figures, result_tables
 from dashboard.presentation.results.result_sentences import (
     ACHIEVED_WEIGHT,
     outcome,
@@ -22,10 +23,8 @@ from dashboard.presentation.results.result_sentences import (
 )
 from engine.domination.analysis import Analysis
 from engine.model.settings import Settings
-from engine.model.student import CohortRows
 from engine.results.achieved_weight import AchievedWeights, achieved_weights
-from engine.results.mark_sheet import MarkSheet, Source
-from engine.results.offer import offer_for
+from engine.results.mark_sheet import MarkSheet
 from engine.results.statistics import Tally, rows_by_section, summarise, tally_of
 
 _MOST_GROUPS_DRAWN = 40
@@ -37,13 +36,6 @@ def view(screen: Screen, analysis: Analysis) -> None:
     outcomes, each = tally_of(sheet), summarise(sheet, settings)
     names = result_tables.names_of(each, total_label(sheet))
     show.caption(sentences(outcome(outcomes), where_results_come_from(sheet)))
-    if (
-        sheet.source is Source.MEAN
-        and screen.may_change(screen.chosen)
-        and not (sheet.cohort.rules or offer_for(sheet))
-    ):
-        rules_tab.offer_equal_weights(screen)
-    _who_needs_a_look(screen, sheet)
     _grades_and_weights(outcomes, achieved_weights(sheet))
 
     st.subheader("Each component", anchor=False)
@@ -71,25 +63,17 @@ def view(screen: Screen, analysis: Analysis) -> None:
             colours=colours_under(settings, chosen.name),
         )
         show.chart(drawn, "histogram", "The chosen component's scores")
-    st.subheader("Share in each category", anchor=False)
-    for sharing_cuts in result_tables.by_binning(each[:-1]).values():
-        show.table(result_tables.category_shares(sharing_cuts, result_tables.names_of(sharing_cuts)))
-    _by_section(sheet, settings, names)
-
-
-def _who_needs_a_look(screen: Screen, sheet: MarkSheet) -> None:
-    """In progress, those on course to fail; at the end, those whose result needs a decision."""
-    rows = sheet.undecided
-    title = "Results that need a decision"
-    if sheet.progress.is_under_way:
-        at_risk = np.flatnonzero(sheet.on_course_to_fail)
-        rows = CohortRows(
-            at_risk[np.argsort(-np.nan_to_num(sheet.needs[at_risk], nan=np.inf), kind="stable")]
-        )
-        title = "On course to fail"
-    if len(rows):
-        st.subheader(title, anchor=False)
-        list_with_download(screen, mark_sheet_tables.outcomes(sheet, rows), title.lower())
+    details: dict[str, Callable[[], None]] = {}
+    if rows_by_section(sheet.cohort):
+        details["By section"] = partial(_by_section, sheet, settings, names)
+    if len(screen.years_of(screen.chosen)) > 1:
+        details["Year by year"] = partial(years.view, screen, analysis)
+    if len(analysis.table.names) > 1:
+        details["How the components go together"] = partial(relationships.view, analysis)
+    for title, draw in details.items():
+        if (panel := st.expander(title, key=title, on_change="rerun")).open:
+            with panel:
+                draw()
 
 
 def _grades_and_weights(outcomes: Tally, weights: AchievedWeights | None) -> None:
@@ -119,9 +103,7 @@ def _choose(names: Column, label: str, key: str) -> int:
 
 
 def _by_section(sheet: MarkSheet, settings: Settings, names: Column) -> None:
-    if not (sections := rows_by_section(sheet.cohort)):
-        return
-    st.subheader("By section", anchor=False)
+    sections = rows_by_section(sheet.cohort)
     position = _choose(names, "Compare the sections in", f"groups {sheet.cohort.id}")
     each, labels = (
         [summarise(sheet, settings, rows)[position] for rows in sections.values()],

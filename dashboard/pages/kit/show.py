@@ -11,9 +11,9 @@ import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dashboard.pages.state.visit import bound, current_visit, entered
-from dashboard.presentation.domination.answer_cards import Card
 from dashboard.presentation.domination.category_bars import CategoryBars
 from dashboard.presentation.kit.listing import Column, Listing
+from dashboard.presentation.kit.palette import FAIL
 from dashboard.presentation.kit.phrases import for_display
 from dashboard.presentation.kit.plotting import Figure
 from dashboard.presentation.kit.rounding import UNDEFINED, Style
@@ -28,13 +28,16 @@ _TEMPLATES = Environment(
 _MACROS = _TEMPLATES.get_template("kit/fragments.html").module
 _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
     const root = parentElement.querySelector("div");
+    const focused = root.querySelector(":focus")?.dataset.link;
     root.innerHTML = data.html;
+    if (focused) root.querySelector(`[data-link="${CSS.escape(focused)}"]`)?.focus({preventScroll: true});
     root.onclick = (event) => {
         const button = event.target.closest("[data-link]");
         if (button) setTriggerValue("opened", button.dataset.link);
     };
 }"""
 _NUMBER_FORMATS = {Style.COUNT: "%,d", Style.SHARE: "%s%%", Style.AVERAGE: "%.1f", Style.FIGURE: "%.2f"}
+_RESULT_COLOURS = {"Pass": "gray", "Fail": FAIL, "Incomplete": "orange"}
 _ROW_HEIGHT, _WIDEST, _WIDEST_AT_THE_END = 32, 320, 900
 
 
@@ -71,17 +74,22 @@ def paragraphs(texts: Iterable[str], kind: str = "plain") -> None:
         st.html(fragment("paragraphs", texts, kind))
 
 
-def cards(each: Sequence[Card]) -> None:
-    """A row of cards, each with a question, a short answer and what that means."""
-    st.html(fragment("cards", each))
-
-
-def links(html: str, key: str) -> str | None:
+def links(html: str, key: str, on_change: Callable[[], None] = lambda: None) -> str | None:
     """Show a fragment, and give the `data-link` of any button clicked. A real link would end the visit."""
     component = st.components.v2.component("links", html="<div></div>", js=_ON_CLICK, isolate_styles=False)
     # Given plain text, Streamlit would import pandas to see whether it is a table.
-    opened: str | None = component(key=key, data={"html": html}, on_opened_change=lambda: None).get("opened")
+    opened: str | None = component(key=key, data={"html": html}, on_opened_change=on_change).get("opened")
     return opened
+
+
+def clickable(html: str, key: str, on_click: Callable[[str], None]) -> None:
+    """As `links`, for a fragment that a click changes: `on_click` runs before it is drawn again."""
+
+    def pass_on() -> None:
+        if link := entered(key).get("opened"):
+            on_click(link)
+
+    links(html, key, pass_on)
 
 
 def table(listing: Listing) -> None:
@@ -103,10 +111,7 @@ def long_table(listing: Listing, *, empty: str = "Nobody.", rows_in_view: int = 
     columns = {str(position): column for position, column in enumerate(listing.columns)}
     st.dataframe(
         pd.DataFrame(
-            {
-                key: pd.Series(_cells(column), dtype=str if column.is_text else float)
-                for key, column in columns.items()
-            }
+            {key: pd.Series(_cells(column), dtype=_type_of(column)) for key, column in columns.items()}
         ),
         column_config={
             key: _appearance(column, pinned=key == "0", is_last=column is listing.columns[-1])
@@ -120,9 +125,15 @@ def long_table(listing: Listing, *, empty: str = "Nobody.", rows_in_view: int = 
     )
 
 
+def _type_of(column: Column) -> type:
+    return object if column.is_a_result else str if column.is_text else float
+
+
 def _cells(column: Column) -> list[Any]:
     if not column.is_text:
         return column.numbers
+    if column.is_a_result:
+        return [[value] if value else [] for value in column.values]
     shown = {value: for_display(value) for value in set(column.values)}
     return list(map(shown.__getitem__, column.values))
 
@@ -130,6 +141,10 @@ def _cells(column: Column) -> list[Any]:
 def _appearance(column: Column, *, pinned: bool, is_last: bool) -> Any:
     if not column.is_text:  # The numbers are already rounded, so the format only writes them out.
         return st.column_config.NumberColumn(column.heading, format=_NUMBER_FORMATS.get(column.style, "%s"))
+    if column.is_a_result:
+        return st.column_config.MultiselectColumn(
+            column.heading, options=list(_RESULT_COLOURS), color=list(_RESULT_COLOURS.values()), width=110
+        )
     longest = max(len(str(text)) for text in {column.heading, *column.values})
     width = min(24 + 7 * longest, _WIDEST_AT_THE_END if is_last else _WIDEST)
     return st.column_config.TextColumn(column.heading, pinned=pinned, width=width)

@@ -11,6 +11,7 @@ from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import bound
 from dashboard.presentation.domination import explanation
 from dashboard.presentation.kit.phrases import NO_YEAR, counted
+from dashboard.presentation.results.course_rows import year_figures
 from dashboard.presentation.results.result_sentences import the_year_in_all
 from dashboard.presentation.results.rule_sentences import offers_in_lines
 from engine.findings.summary import Summary
@@ -31,6 +32,7 @@ def view(screen: Screen) -> None:
     refs = screen.of_the_year
     people = remembered(lambda: browsing.count_students(screen.desk, refs), "students", refs)
     show.headline(the_year_in_all(year, [each for each in found if each.key.year == year_key(year)], people))
+    st.html(show.fragment("year", year_figures(found, year)))
     attention.view(screen)
     _offer_rules(screen, found)
 

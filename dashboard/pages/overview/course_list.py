@@ -1,4 +1,4 @@
-"""A row for each course: how it did, or its MDDS picks year by year."""
+"""A row for each course: how it did, or what dominates year by year."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from dashboard.pages.state.visit import Page, kept
 from dashboard.presentation.domination import headlines
 from dashboard.presentation.kit.phrases import NO_YEAR
 from dashboard.presentation.results.course_rows import course_row
-from engine.findings.summary import Summary
+from engine.findings.summary import Summary, course_lead
 from engine.model.cohort import by_course, cohort_title
 from engine.model.identity import CohortId
 from engine.model.years import year_key, year_order
@@ -37,7 +37,6 @@ _ORDERS: dict[str, Callable[[_Course], float]] = {
         2 if each.shown.outcomes.pass_rate is None else each.shown.outcomes.pass_rate
     ),
     "Most students": lambda each: -each.shown.outcomes.students,
-    "Clearest evidence": lambda each: -sum(bool(year.dominant) for year in each.years) / len(each.years),
 }
 
 
@@ -46,7 +45,7 @@ def view(screen: Screen, found: list[Summary]) -> None:
     # The thesis's sample is there to reproduce its picks, so it opens on those.
     of_the_thesis = screen.sample is Shelf.THESIS
     position, tab = show.tabs(
-        ["Courses", "MDDS picks, year by year"], f"overview tab {of_the_thesis}", int(of_the_thesis)
+        ["Courses", "Year by year"], f"overview tab {of_the_thesis}", int(of_the_thesis)
     )
     with tab:
         if position:
@@ -98,7 +97,7 @@ def _rows(screen: Screen, courses: list[_Course]) -> None:
         for each in courses
     ]
     if opened := show.links(show.fragment("courses", rows), "courses"):
-        _open(screen, CohortId(opened), CourseTab.RESULTS)
+        _open(screen, CohortId(opened))
 
 
 def _picks(screen: Screen, courses: list[_Course]) -> None:
@@ -106,25 +105,29 @@ def _picks(screen: Screen, courses: list[_Course]) -> None:
     spelled = {each.key.year: each.year for own in courses for each in own.matching}
     years = sorted(spelled, key=year_order)
 
-    def cell(summary: Summary) -> dict[str, Any]:
+    def cell(summary: Summary, course_years: list[Summary]) -> dict[str, Any]:
         return {
             "link": ids[summary.key],
             "title": cohort_title(summary.course, summary.year),
             "is_clear": bool(summary.dominant),
-            "pick": headlines.pick_in_brief(summary),
-            "evidence": headlines.evidence_in_brief(summary.evidence) if summary.pick else "",
+            "answer": headlines.in_brief(summary, course_lead(course_years, summary.year)),
+            "pick": headlines.pick_in_brief(summary) + (", weak" if summary.evidence.weakness else ""),
         }
 
     rows = [
-        (own.shown.course, list(map({each.key.year: cell(each) for each in own.matching}.get, years)))
+        (
+            own.shown.course,
+            list(map({each.key.year: cell(each, own.years) for each in own.matching}.get, years)),
+        )
         for own in courses
     ]
     if opened := show.links(
         show.fragment("grid", [spelled[year] or NO_YEAR for year in years], rows), "grid"
     ):
-        _open(screen, CohortId(opened), CourseTab.DOMINATION)
+        _open(screen, CohortId(opened))
 
 
-def _open(screen: Screen, cohort: CohortId, tab: CourseTab) -> None:
-    screen.visit.chosen, screen.visit.kept[course.TABS_KEY] = cohort, tab
+def _open(screen: Screen, cohort: CohortId) -> None:
+    screen.visit.chosen = cohort
+    screen.visit.kept[course.TABS_KEY] = CourseTab.SUMMARY
     screen.visit.go_to(Page.COURSE)

@@ -36,9 +36,9 @@ class Page(StrEnum):
     STUDENTS = "Students"
     WHAT_IF = "What-if"
     BOARD = "Board"
-    METHODS = "Methods"
     DATA = "Data"
     ACCESS = "Access"
+    METHODS = "Methods"
 
 
 @dataclass(repr=False)

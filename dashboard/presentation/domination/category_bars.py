@@ -3,20 +3,23 @@
 The page draws it in HTML, which follows a dragged cut far more closely than Plotly can.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dashboard.presentation.kit.palette import colours_of, components_by_binning, ink_on
 from dashboard.presentation.kit.phrases import counted, joined
 from dashboard.presentation.kit.rounding import as_count
 from engine.domination.analysis import Analysis
+from engine.model.binning import NO_SCORE
 
-_ROOM_FOR_A_DIGIT = 0.016  # Of a whole bar.
-_Key = list[tuple[str, str]]  # Each category's label and colour.
+_ROOM_FOR_A_DIGIT = 0.02  # Of a whole bar.
+Key = list[tuple[str, str]]  # Each category's label and colour.
 
 
 class Piece(NamedTuple):
-    """`text` is the number of students, or empty if it would not fit."""
+    """One category's part of a bar. `text` is the number of students, or empty if that would not fit."""
 
+    code: int
     students: int
     colour: str
     ink: str
@@ -27,40 +30,44 @@ class Piece(NamedTuple):
 class CategoryBars(NamedTuple):
     """There is a key for each set of cuts, with the components that it is for unless it is the usual one."""
 
-    keys: list[tuple[str, _Key]]
+    keys: list[tuple[str, Key]]
     bars: list[tuple[str, list[Piece]]]
 
 
 def students_per_category(analysis: Analysis) -> CategoryBars:
     """A component with cuts of its own has colours of its own."""
-    table, keys = analysis.table, []
-
-    def key_of(component: int) -> _Key:
-        return list(zip(table.labels[component], colours_of(analysis, component), strict=True))
-
-    for binning, components in components_by_binning(analysis).items():
-        names, key = joined([table.names[each] for each in components], most=3), key_of(components[0])
-        has_absences = any(table.counts(each)[0] for each in components)
-        keys.append(
-            ("" if binning == analysis.settings.binning else f"{names}:", key if has_absences else key[1:])
-        )
+    table = analysis.table
     bars = [
-        (name, _pieces(table.counts(each).tolist(), key_of(each))) for each, name in enumerate(table.names)
+        (name, pieces_of(table.counts(component).tolist(), key_of(analysis, component)))
+        for component, name in enumerate(table.names)
     ]
-    return CategoryBars(keys, bars)
+    return CategoryBars(keys_of(analysis), bars)
 
 
-def _pieces(counts: list[int], key: _Key) -> list[Piece]:
-    return [
-        Piece(
-            students,
-            colour,
-            ink_on(colour),
-            as_count(students)
-            if students >= (len(as_count(students)) + 1) * _ROOM_FOR_A_DIGIT * sum(counts)
-            else "",
-            f"{label}: {counted(students, 'student')}",
-        )
-        for students, (label, colour) in zip(counts, key, strict=True)
-        if students
-    ]
+def key_of(analysis: Analysis, component: int) -> Key:
+    return list(zip(analysis.table.labels[component], colours_of(analysis, component), strict=True))
+
+
+def keys_of(analysis: Analysis) -> list[tuple[str, Key]]:
+    table = analysis.table
+    keys = []
+    for binning, components in components_by_binning(analysis).items():
+        names = joined([table.names[component] for component in components], most=3)
+        key = key_of(analysis, components[0])
+        has_absences = any(table.counts(component)[NO_SCORE] for component in components)
+        whose = "" if binning == analysis.settings.binning else f"{names}:"
+        keys.append((whose, [*key[1:], key[NO_SCORE]] if has_absences else key[1:]))
+    return keys
+
+
+def pieces_of(counts: Sequence[int], key: Key, noun: str = "student") -> list[Piece]:
+    """From the lowest category up, and then those with no score."""
+
+    def piece(code: int) -> Piece:
+        label, colour = key[code]
+        text = as_count(counts[code])
+        fits = counts[code] >= (len(text) + 1) * _ROOM_FOR_A_DIGIT * sum(counts)
+        title = f"{label}: {counted(counts[code], noun)}"
+        return Piece(code, counts[code], colour, ink_on(colour), text if fits else "", title)
+
+    return [piece(code) for code in (*range(1, len(counts)), NO_SCORE) if counts[code]]

@@ -1,11 +1,10 @@
-"""The ranking, the matrix and the categories behind them."""
+"""Shaded squares: of any figure between components, and of the students in each pair of categories."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY
-from dashboard.presentation.kit.phrases import counted
+from dashboard.presentation.kit.palette import CONTRAST
 from dashboard.presentation.kit.plotting import (
     Figure,
     Trace,
@@ -15,9 +14,8 @@ from dashboard.presentation.kit.plotting import (
     literals,
     named_axis,
 )
-from dashboard.presentation.kit.rounding import Style, as_degree, shown
-from engine.domination.analysis import Analysis
-from engine.domination.mdds import inclusions, partner
+from dashboard.presentation.kit.rounding import Style, shown
+from engine.domination.mdds import inclusions
 from engine.domination.table import Table
 from engine.numeric.arrays import Floats
 
@@ -27,79 +25,7 @@ _SHADES = [(0, _CLEAR), (1, "rgba(43, 123, 186, 0.75)")]
 _BOTH_WAYS = [(0, "rgba(217, 115, 13, 0.75)"), (0.5, _CLEAR), (1, "rgba(43, 123, 186, 0.75)")]
 
 
-def degrees(analysis: Analysis) -> Figure:
-    order = list(analysis.mdds.order)
-    chance = {
-        "type": "scatter",
-        "mode": "markers",
-        "name": "What chance gives",
-        "x": analysis.degrees_by_chance[order],
-        "y": np.arange(len(order)),
-        "marker": {"symbol": "diamond", "size": 9, "color": CONTRAST},
-        "hovertext": [f"By chance: {as_degree(each)}" for each in analysis.degrees_by_chance[order]],
-        "hoverinfo": "text",
-    }
-    return _ranked(analysis, chance)
-
-
-def _ranked(analysis: Analysis, chance: Trace) -> Figure:
-    ranking = analysis.mdds
-    names = [analysis.table.names[each] for each in ranking.order]
-    values = [ranking.values[each] for each in ranking.order]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": values,
-        "showlegend": False,
-        "marker": {"color": [ACCENT if each == analysis.dominant else GREY for each in ranking.order]},
-        "hovertext": literals(
-            f"{name}: {as_degree(value)}" for name, value in zip(names, values, strict=True)
-        ),
-        "hoverinfo": "text",
-    }
-    figures = [
-        {
-            "x": 1,
-            "xref": "paper",
-            "xanchor": "left",
-            "y": row,
-            "text": as_degree(value),
-            "showarrow": False,
-        }
-        for row, value in enumerate(values)
-    ]
-    return figure(
-        [bars, chance],
-        height=height_for(len(names), each=22),
-        xaxis={
-            "title": "Share of students for whom it holds (degree)",
-            "range": [min([0, *values]) - 0.02, 1],
-            "showgrid": True,
-        },
-        yaxis=named_axis(names, downwards=True),
-        annotations=figures,
-        margin={"l": 8, "r": 40, "t": 30, "b": 8},
-        showlegend=True,
-    )
-
-
-def matrix(analysis: Analysis) -> Figure:
-    table, pick = analysis.table, analysis.mdds.pick
-    hover = [
-        [
-            literal(f"{inner} tells you {outer} for {counted(n, 'student')}")
-            for inner, n in zip(table.names, row, strict=True)
-        ]
-        for outer, row in zip(table.names, table.sets.settled.tolist(), strict=True)
-    ]
-    drawn = shaded_square(table.names, analysis.domination, Style.DEGREE, hover=hover)
-    drawn.update_layout(xaxis_title="The category in this component…", yaxis_title="…tells you this one's")
-    return drawn if pick is None else drawn.add_shape(_frame(partner(table, pick), pick))
-
-
-def shaded_square(
-    names: Sequence[str], values: Floats, style: Style, *, hover: list[list[str]] | None = None
-) -> Figure:
+def shaded_square(names: Sequence[str], values: Floats, style: Style) -> Figure:
     """A matrix of figures from -1 to 1, with its diagonal left blank."""
     crowded = len(names) > 16
     values = np.where(np.eye(len(names), dtype=bool), np.nan, values)
@@ -114,7 +40,7 @@ def shaded_square(
         "zmin": -1,
         "zmax": 1,
         "colorscale": _BOTH_WAYS,
-        "hovertext": hover or [literals(f"{first} and {second}" for second in names) for first in names],
+        "hovertext": [literals(f"{first} and {second}" for second in names) for first in names],
         "hoverinfo": "text",
         "hoverongaps": False,
     }

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from dashboard.presentation.domination.headlines import (
     evidence_in_brief,
-    lead_in_brief,
+    in_brief,
     pick_in_brief,
-    what_dominates,
 )
 from dashboard.presentation.kit.listing import Column, Listing, square
-from dashboard.presentation.kit.phrases import NO_YEAR, joined, sentences
-from dashboard.presentation.kit.rounding import Style
+from dashboard.presentation.kit.phrases import NO_YEAR, sentences
+from dashboard.presentation.kit.rounding import Style, as_degree
 from engine.domination.analysis import Analysis
 from engine.domination.lead import Lead
 from engine.domination.mdds import partner
 from engine.findings.summary import Summary
+from engine.model.identity import name_key
 
 
 def ranking(analysis: Analysis) -> Listing:
@@ -44,7 +44,7 @@ def matrix(analysis: Analysis) -> Listing:
 
 def courses_in_brief(summaries: Sequence[Summary], leads: Sequence[Lead | None]) -> Listing:
     """`leads` are those of each one's course over the years."""
-    answers = (what_dominates(*each) for each in zip(summaries, leads, strict=True))
+    answers = (in_brief(*each) for each in zip(summaries, leads, strict=True))
     return Listing(
         Column("Course", (each.course for each in summaries)),
         Column("Year", (each.year for each in summaries))
@@ -52,7 +52,7 @@ def courses_in_brief(summaries: Sequence[Summary], leads: Sequence[Lead | None])
         else None,
         Column("Students", (each.outcomes.students for each in summaries), Style.COUNT),
         Column("Passed", (each.outcomes.pass_rate for each in summaries), Style.SHARE),
-        Column("What dominates", ("; ".join(sentences(*line) for line in lines) for lines in answers)),
+        Column("What dominates", (sentences(*answer) for answer in answers)),
     )
 
 
@@ -64,13 +64,16 @@ def overview(summaries: Sequence[Summary], leads: Sequence[Lead | None]) -> List
     )
 
 
-def answers_by_year(summaries: Sequence[Summary]) -> Listing:
-    return Listing(
-        Column("Year", (each.year or NO_YEAR for each in summaries)),
-        Column(
-            "Weighs most", (joined([top.name for top in each.heaviest], most=3) or None for each in summaries)
-        ),
-        Column("Sorts the students best", (lead_in_brief(each.lead) for each in summaries)),
-        Column("MDDS", map(pick_in_brief, summaries)),
-        Column("Evidence", (evidence_in_brief(each.evidence) for each in summaries)),
-    )
+def degrees_by_year(summaries: Sequence[Summary], analyses: Sequence[Analysis]) -> Listing:
+    """A column for each year: its pick and evidence, and then each component's degree."""
+    names = {name_key(name): name for analysis in analyses for name in analysis.table.names}
+
+    def column(summary: Summary, analysis: Analysis) -> Column:
+        degrees = {
+            name_key(analysis.table.names[component]): as_degree(analysis.mdds.values[component])
+            for component in analysis.mdds.order
+        }
+        cells = [pick_in_brief(summary), evidence_in_brief(summary.evidence), *map(degrees.get, names)]
+        return Column(summary.year or NO_YEAR, cells)
+
+    return Listing(Column("", ["Pick", "Evidence", *names.values()]), *map(column, summaries, analyses))

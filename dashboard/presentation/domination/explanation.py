@@ -1,25 +1,26 @@
 """What lies behind an answer, and how to read it."""
 
+from collections.abc import Sequence
+
 from dashboard.presentation.domination.headlines import why_no_result
 from dashboard.presentation.kit.phrases import counted, is_or_are, joined
-from dashboard.presentation.kit.rounding import as_degree, as_share
+from dashboard.presentation.kit.rounding import as_degree, as_mark, as_share
 from engine.domination.analysis import Analysis, TableAnalysis
 from engine.domination.mdds import Inclusion, identical_pairs, inclusions, partner
 from engine.domination.near_misses import NearMiss
-from engine.domination.separation import Separation
 from engine.model.binning import NO_SCORE
 
 HOW_TO_READ = (
-    "A component dominates, in the strict sense, when another one's category tells you its own. If all the "
-    "students who got 81-100 in a task also got 61-80 in the exam, that holds for those students. The share "
-    "of the class for whom it holds, from 0 to 1, is the degree, and MDDS picks the highest.",
-    "MDDS nearly always ranks something first, even among random marks, and in a large class one exception "
-    "breaks the pattern. So each pick is tested, and is said to dominate only when the evidence is clear.",
-    "A component sorts the students well when those who do well in it also do well in everything else. That "
-    "is its separation, the item-rest correlation, "
-    "from 0 (not at all) to 1 (perfectly). One is named only if "
-    "its lead is too large to be chance. A small class can get an answer from its years together.",
-    "A part's share of the spread, or of the differences between students' totals, is its achieved weight.",
+    "A component dominates by MDDS when another one's category tells you its own. If all the students who "
+    "got 81-100 in a task got 61-80 in the exam, that holds for those students. The share of the class for "
+    "whom it holds, from 0 to 1, is the degree, and MDDS picks the highest. It nearly always ranks something "
+    "first, even among random marks, so its pick is the answer only when the evidence is clear.",
+    "Otherwise the answer is the part with clearly the largest share of the total: of the differences "
+    "between students' totals, that is (its achieved weight).",
+    "Otherwise it is the component that clearly sorts the students best: those who do well in it do well in "
+    "everything else (its separation, or item-rest correlation, from 0 to 1). The line through the dot is "
+    "the range that the true figure is likely to lie in. A course's years are taken together if that tells "
+    "more.",
     "None of these says that one assessment causes another's results.",
 )
 MATRIX = (
@@ -65,10 +66,43 @@ def near_miss(analysis: Analysis, miss: NearMiss) -> str:
     )
 
 
-def not_ranked(found: Separation) -> str:
-    """Which components have no place in the chart of separation."""
-    names = [name for column, name in enumerate(found.names) if column not in found.eligible]
-    return f"Not shown, having too few scores or none that differ: {joined(names)}." if names else ""
+def what_the_pick_found(analysis: Analysis, pick: int) -> str:
+    """The largest of the classes behind it."""
+    table = analysis.table
+    return inclusion(analysis, inclusions(table, outer=pick, inner=partner(table, pick))[0])
+
+
+def if_a_cut_moves(fragile_cuts: Sequence[float]) -> str:
+    if not fragile_cuts:
+        return "The pick survives any cut moving by one point."
+    return (
+        f"The pick does not survive the cut at {' or '.join(map(as_mark, fragile_cuts))} moving by one point."
+    )
+
+
+def four_steps(analysis: Analysis, *, inner: int, outer: int) -> list[tuple[str, str]]:
+    """MDDS worked through on one cell of the matrix: each step's name, and what it gives here."""
+    table = analysis.table
+    sizes = [f"{found.students:,}" for found in inclusions(table, outer=outer, inner=inner)]
+    degree = as_degree(analysis.domination[outer, inner])
+    ranked = [f"{table.names[each]} {as_degree(analysis.mdds.values[each])}" for each in analysis.mdds.order]
+    pick = analysis.name(analysis.mdds.pick)
+    inside = f"({' + '.join(sizes)})" if len(sizes) > 1 else "".join(sizes) or "0"
+    return [
+        ("Divide the students into classes", cluster_sizes(analysis, inner)),
+        (
+            "Count the classes that stay together",
+            f"Those of {table.names[inner]} that lie wholly in one category of {table.names[outer]} hold "
+            f"{inside} ÷ {len(table):,} = {degree} of the students. That is one cell of the matrix.",
+        ),
+        ("Take the highest cell in each row", f"That is each component's degree: {joined(ranked, most=6)}."),
+        (
+            "Pick the highest degree",
+            f"That is {pick}'s. Its categories are MDDS's clusters."
+            if pick
+            else "All are 0, so there is none.",
+        ),
+    ]
 
 
 def inclusion(analysis: TableAnalysis, found: Inclusion) -> str:

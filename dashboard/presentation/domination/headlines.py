@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from dashboard.presentation.kit.phrases import agreeing, is_or_are, joined, sentences
-from dashboard.presentation.kit.rounding import as_count, as_degree, as_p_value, as_share
+from dashboard.presentation.kit.phrases import is_or_are, joined
+from dashboard.presentation.kit.rounding import as_degree, as_p_value, as_share
 from engine.domination.analysis import Analysis
 from engine.domination.evidence import Evidence, Strength, Weakness
-from engine.domination.lead import Lead, Verdict, lead_that_holds
+from engine.domination.lead import Lead, Verdict
 from engine.domination.mdds import partner
-from engine.findings.summary import Summary
-from engine.numeric.arrays import known_mean
+from engine.findings.answer import Answer, Sense, answer_of
+from engine.findings.summary import Summary, answer_in
 from engine.results.achieved_weight import Heavy
 
 _LEADERS_NAMED = 3
 _NOTABLE_GAP = 0.08
+_NO_ONE = "No one component"
 _BEST = "best at telling stronger students from weaker"
 WEAKNESSES = {
     Weakness.FEW_STUDENTS: "too few students to tell",
@@ -35,27 +34,41 @@ _WITHOUT_A_LEADER = {
 
 
 def headline(analysis: Analysis, heaviest: Sequence[Heavy], over_the_years: Lead | None = None) -> str:
-    """A weak pick is never named here: see `about_the_pick`."""
+    """What dominates, and in which sense. A weak pick is never named here: see `about_the_pick`."""
     if reason := why_no_result(analysis):
         return reason
-    if analysis.dominant is not None:
-        return f"{analysis.name(analysis.dominant)} dominates. {about_the_pick(analysis)}"
-    return what_holds(heaviest, analysis.lead, over_the_years)
+    if (pick := analysis.dominant) is None:
+        return _without_a_pick(answer_of(None, heaviest, analysis.lead, over_the_years))
+    name = analysis.name(pick)
+    return (
+        f"{name} dominates by MDDS: for {analysis.evidence.students_behind:,} of the "
+        f"{len(analysis.table):,} students, their category in {analysis.name(partner(analysis.table, pick))} "
+        f"already tells you their category in {name}."
+    )
 
 
-def what_holds(heaviest: Sequence[Heavy], this_year: Lead, over_the_years: Lead | None) -> str:
-    """The headline of a cohort in which nothing dominates."""
-    lead = lead_that_holds(this_year, over_the_years)
-    best = separates_best(lead)
-    if len(heaviest) == 1 and lead.leaders == (heaviest[0].name,):
-        best = f"It is also {_BEST}{_when(lead)}."
-    return sentences(decides_the_total(heaviest), best, "Nothing dominates in the strict sense.")
+def _without_a_pick(answer: Answer) -> str:
+    if answer.sense is Sense.WEIGHT:
+        (top,) = answer.heaviest
+        return (
+            f"{top.name} dominates the total: it has {as_share(top.intended)} of the weight, "
+            f"and makes {as_share(top.achieved)} of the differences between students."
+        )
+    if answer.sense is Sense.SEPARATION:
+        return f"{answer.name} dominates as a guide: it is {_BEST}{_when(answer.lead)}."
+    if len(answer.heaviest) > 1:
+        names = [part.name for part in answer.heaviest]
+        return f"{_NO_ONE} dominates: {_named(names)} weigh about equally in the total."
+    if answer.lead.leaders:
+        return f"{_NO_ONE} dominates: {separates_best(answer.lead)}"
+    why = separates_best(answer.lead).replace("No component", "None")
+    return f"{_NO_ONE} dominates: {why[0].lower()}{why[1:]}"
 
 
 def headline_without_figures(analysis: Analysis) -> str:
     if analysis.dominant is not None:
-        return f"{analysis.name(analysis.dominant)} dominates, and the evidence is clear."
-    return what_holds((), analysis.lead, None)
+        return f"{analysis.name(analysis.dominant)} dominates by MDDS, and the evidence is clear."
+    return _without_a_pick(answer_of(None, (), analysis.lead))
 
 
 def why_no_result(analysis: Analysis) -> str:
@@ -116,21 +129,6 @@ def evidence_in_brief(evidence: Evidence) -> str:
     return "Clear" if evidence.strength is Strength.CLEAR else "None"
 
 
-def decides_the_total(heaviest: Sequence[Heavy]) -> str:
-    if len(heaviest) != 1:
-        return (
-            f"{_named([each.name for each in heaviest])} weigh about equally in the total."
-            if heaviest
-            else ""
-        )
-    (top,) = heaviest
-    how = "decides most of the total" if top.achieved > 0.5 else "weighs most in the total"
-    return (
-        f"{top.name} {how}: {as_share(top.intended)} of the weight, "
-        f"and {as_share(top.achieved)} of the differences between students."
-    )
-
-
 def separates_best(lead: Lead) -> str:
     if not lead.leaders:
         return _WITHOUT_A_LEADER[lead.verdict][1]
@@ -149,68 +147,34 @@ def _named(names: Sequence[str]) -> str:
     return joined(names, most=_LEADERS_NAMED + 1)
 
 
-def what_it_means(analysis: Analysis, heaviest: Sequence[Heavy], over_the_years: Lead | None) -> str:
-    """What one might do about the headline."""
-    if analysis.dominant is not None:
-        name, other = (
-            analysis.name(analysis.dominant),
-            analysis.name(partner(analysis.table, analysis.dominant)),
-        )
-        return (
-            f"So for those students {name} adds little to what {other} shows. "
-            f"See whether the two test the same thing."
-        )
-    lead, found = lead_that_holds(analysis.lead, over_the_years), []
-    if len(heaviest) == 1 and (top := heaviest[0]).achieved - top.intended >= _NOTABLE_GAP:
-        found.append(
-            f"{top.name} counts for more than its weight says, so its marking needs the closest check."
-        )
-    elif len(heaviest) == 1 and heaviest[0].achieved > 0.5:
-        found.append(f"A hard or easy year in {heaviest[0].name} moves the whole class.")
-    if found:
-        found.append(_beside_the_other_work(analysis, heaviest[0].name))
-    advice = {
-        Verdict.ALONE: (
-            f"If you can look at only one mark to see how a student is doing, look at {_named(lead.leaders)}."
-        ),
-        Verdict.SHARED: f"{_named(lead.leaders)} are the best guides to how a student is doing overall.",
-        Verdict.LEVEL: "No one mark is a better guide to a student than another, so look at several.",
-        Verdict.UNRELATED: (
-            "They may test quite different things; if they should not, check that the rows line up."
-        ),
+def what_it_means(answer: Answer) -> str:
+    """What one might do about an answer that is not MDDS's."""
+    if answer.sense is Sense.WEIGHT:
+        (top,) = answer.heaviest
+        if top.achieved - top.intended >= _NOTABLE_GAP:
+            return f"{top.name} counts for more than its weight says, so its marking needs the closest check."
+        return f"A hard or easy year in {top.name} moves the whole class."
+    leaders = _named(answer.lead.leaders)
+    return {
+        Verdict.ALONE: f"If you can look at only one mark to see how a student is doing, look at {leaders}.",
+        Verdict.SHARED: "To see how a student is doing, look at several marks.",
+        Verdict.LEVEL: "To see how a student is doing, look at several marks.",
+        Verdict.UNRELATED: "They may test different things; if they should not, check that the rows line up.",
         Verdict.TOO_FEW: "More years of this course may give an answer.",
-    }
-    return sentences(*found, advice[lead.verdict])
+    }[answer.lead.verdict]
 
 
-def _beside_the_other_work(analysis: Analysis, name: str) -> str:
-    """Empty if the name is that of a group of components."""
-    if name not in (names := analysis.table.names):
-        return ""
-    means = known_mean(analysis.scores.values, axis=0)
-    own, others = means[names.index(name)], known_mean(np.delete(means, names.index(name)), axis=0)
-    return f"Its mean is {as_count(own)}%, against {as_count(float(others))}% in the other work."
-
-
-def what_dominates(summary: Summary, over_the_years: Lead | None) -> list[tuple[str, str]]:
-    """The headline in a line or two for a table: each a component to stress, or nothing, and what follows."""
-    if summary.dominant:
-        return [(summary.dominant, "dominates")]
-    found, lead = [], lead_that_holds(summary.lead, over_the_years)
-    if len(summary.heaviest) == 1:
-        (top,) = summary.heaviest
-        found.append(
-            (top.name, f"has {as_share(top.intended)} of the weight, {as_share(top.achieved)} of the spread")
-        )
-    if lead.leaders:
-        found.append(
-            (_named(lead.leaders), f"{agreeing(len(lead.leaders), 'sort')} students best{_when(lead)}")
-        )
-    otherwise = {
-        Verdict.LEVEL: "No component stands out",
-        Verdict.UNRELATED: "The components do not go together",
-    }
-    return found or [("", otherwise.get(lead.verdict, "Too few components or students to tell"))]
+def in_brief(summary: Summary, over_the_years: Lead | None) -> tuple[str, str]:
+    """The headline for a table: what dominates, if anything does, and the words that follow it."""
+    answer = answer_in(summary, over_the_years)
+    if answer.sense is Sense.MDDS:
+        behind = summary.evidence.students_behind
+        return answer.name, f"by MDDS, for {behind:,} of {summary.students:,} students"
+    if answer.sense is Sense.WEIGHT:
+        return answer.name, f"makes {as_share(answer.heaviest[0].achieved)} of the differences"
+    if answer.sense is Sense.SEPARATION:
+        return answer.name, f"sorts the students best{_when(answer.lead)}"
+    return "", _NO_ONE
 
 
 def pick_in_brief(summary: Summary) -> str:
@@ -222,7 +186,7 @@ def pick_in_brief(summary: Summary) -> str:
 def across_cohorts(summaries: Sequence[Summary]) -> str:
     clear = sum(bool(each.dominant) for each in summaries)
     if len(summaries) == 1:
-        return f"{'A' if clear else 'No'} component clearly dominates in this cohort."
+        return f"MDDS makes {'a' if clear else 'no'} clear pick in this cohort."
     if clear:
-        return f"A component clearly dominates in {clear:,} of the {len(summaries):,} cohorts."
-    return f"No component clearly dominates in any of the {len(summaries):,} cohorts."
+        return f"MDDS makes a clear pick in {clear:,} of the {len(summaries):,} cohorts."
+    return f"MDDS makes no clear pick in any of the {len(summaries):,} cohorts."

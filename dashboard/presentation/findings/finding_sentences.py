@@ -26,15 +26,13 @@ ACROSS_COURSES = "Across courses"
 
 
 _KINDS = {
-    FindingKind.MARKER: "One marker or section differs",
-    FindingKind.SHIFT: "Moved since earlier years",
-    FindingKind.SLIP: "A slipped column",
-    FindingKind.UNRELATED: "Unrelated to the other work",
-    FindingKind.OUTLIER: "A score to check",
-    FindingKind.TOTAL: "Totals that do not add up",
-    FindingKind.WEIGHT: "Not the weight that was intended",
-    FindingKind.CROWDED: "Nearly everyone scored alike",
-    FindingKind.ABSENCES: "Many have no score",
+    FindingKind.SLIP: "seems to have slipped by a row",
+    FindingKind.UNRELATED: "is unrelated to the other work",
+    FindingKind.OUTLIER: "has a score to check",
+    FindingKind.TOTAL: "Some totals do not add up",
+    FindingKind.WEIGHT: "does not have the weight that was intended",
+    FindingKind.CROWDED: "gave nearly everyone a like score",
+    FindingKind.ABSENCES: "has many missing scores",
 }
 
 
@@ -55,7 +53,13 @@ def at_stake(item: Item) -> str:
 def in_a_word(item: Item) -> str:
     if not isinstance(item, Finding):
         return f"{counted(len(item.students), 'student')} failed two or more courses"
-    return ": ".join(filter(None, [item.observation.component, _KINDS[item.kind]]))
+    seen = item.observation
+    if isinstance(seen, Shift):
+        moved = "fell" if seen.move < 0 else "rose"
+        return f"{seen.component} {moved} {_points(seen.move)}, against earlier years"
+    if isinstance(seen, MarkerGap):
+        return f"{seen.component} is {_points(seen.gap)} {'low' if seen.gap < 0 else 'high'} for {seen.group}"
+    return _KINDS[item.kind] if isinstance(seen, WrongTotals) else f"{seen.component} {_KINDS[item.kind]}"
 
 
 def finding(item: Item, *, with_students: bool = True) -> str:

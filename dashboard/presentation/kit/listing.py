@@ -24,6 +24,11 @@ class Column:
         self.values: list[Value] = [None if value != value else value for value in plain]
 
     @property
+    def is_a_result(self) -> bool:
+        """Whether it says who passed and who failed, which is shown in colour."""
+        return "Fail" in self.values and set(self.values) <= {"Pass", "Fail", "Incomplete", "", None}
+
+    @property
     def is_text(self) -> bool:
         return self.style is Style.TEXT
 

@@ -11,6 +11,9 @@ from engine.model.settings import Settings
 GREY = "#8c8f96"
 ACCENT = "#2b7bba"
 CONTRAST = "#d9730d"
+# Results have colours of their own, which no category has.
+FAIL = "#e0342c"
+PASS = "#8296ad"
 # For groups that have no order (Okabe and Ito's set, less its black and yellow).
 GROUPS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8d6cc0", "#9a9a32")
 # The first is for the shared categories. Each is a Plotly scale, and the stretch of it that is used.

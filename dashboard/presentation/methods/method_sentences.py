@@ -4,9 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
+from dashboard.presentation.domination.headlines import WEAKNESSES
 from dashboard.presentation.kit.phrases import agreeing, counted, joined, sentences
 from dashboard.presentation.kit.rounding import as_count, as_figure, as_share
-from engine.domination.selectors import NOT_INDEPENDENT
+from engine.domination.evidence import Strength, weigh_evidence
+from engine.domination.ranking import Ranking
+from engine.domination.selectors import NOT_INDEPENDENT, SEPARATION
 from engine.domination.table import Table
 from engine.groups.associations import Association
 from engine.groups.clusterers import clusterer_called
@@ -63,22 +66,31 @@ RULES = (
 
 
 def where_selectors_agree(table: Table, results: dict[str, SelectorResult]) -> str:
+    """The page's headline. Agreement says nothing while MDDS's own pick could be noise."""
+    evidence = weigh_evidence(table, results["MDDS"].ranking.pick)
+    if evidence.strength is not Strength.CLEAR:
+        why = "MDDS makes no pick"
+        if evidence.weakness:
+            holds = f"holds for {evidence.students_behind:,} of {len(table):,}"
+            why = f"MDDS's pick {holds}, and is weak evidence ({WEAKNESSES[evidence.weakness]})"
+        best = results[SEPARATION].ranking.pick if SEPARATION in results else None
+        second = "" if best is None else f"Separation does pick {table.names[best]}."
+        return sentences(f"{why}, so the picks of its relatives below say little.", second)
     by_pick = defaultdict(list)
     for name, result in results.items():
         if name not in NOT_INDEPENDENT:
-            by_pick[result.ranking.pick].append(name)
+            is_a_tie = name != "MDDS" and level_with_the_pick(result.ranking)
+            by_pick[None if is_a_tie else result.ranking.pick].append(name)
 
     def verdict(pick: int | None, methods: list[str]) -> str:
         if pick is None:
-            return f"{joined(methods)} {agreeing(len(methods), 'make')} no pick"
+            return f"{joined(methods)} {agreeing(len(methods), 'make')} no clear pick"
         return f"{joined(methods)} {agreeing(len(methods), 'pick')} {table.names[pick]}"
 
     verdicts = [
         verdict(*each) for each in sorted(by_pick.items(), key=lambda each: (each[0] is None, -len(each[1])))
     ]
     picking = [methods for pick, methods in by_pick.items() if pick is not None]
-    if not picking:
-        return "No method makes a pick."
     if len(picking) > 1:
         opening = "The methods differ"
     elif len(picking[0]) == 1:
@@ -86,6 +98,14 @@ def where_selectors_agree(table: Table, results: dict[str, SelectorResult]) -> s
     else:
         opening = "The methods that make a pick agree" if None in by_pick else "The methods agree"
     return f"{opening}: {'; '.join(verdicts)}."
+
+
+def level_with_the_pick(ranking: Ranking) -> list[int]:
+    """The others whose figure is the pick's, so that only a tie-break parts them."""
+    if ranking.pick is None:
+        return []
+    best = ranking.values[ranking.pick]
+    return [other for other in ranking.order if other != ranking.pick and ranking.values[other] == best]
 
 
 def best_clusterer(results: dict[str, ClustererResult]) -> str:

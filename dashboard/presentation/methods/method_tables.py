@@ -20,8 +20,8 @@ _RANKS_SHOWN = 6
 def selectors(table: Table, results: dict[str, SelectorResult]) -> Listing:
     def pick(result: SelectorResult) -> str | None:
         ranking = result.ranking
-        ties = [table.names[each] for each in ranking.tied_with]
-        beside = f" (tied with {joined(ties, most=3)})"
+        ties = [table.names[each] for each in method_sentences.level_with_the_pick(ranking)]
+        beside = f" (level with {joined(ties, most=3)})"
         return None if ranking.pick is None else table.names[ranking.pick] + (beside if ties else "")
 
     def order(result: SelectorResult) -> str | None:

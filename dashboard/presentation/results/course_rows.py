@@ -1,16 +1,19 @@
-"""The Overview's row for each course, with its small charts."""
+"""The Overview's figures for the year and its row for each course, with their small charts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dashboard.presentation.domination.headlines import pick_in_brief, what_dominates
-from dashboard.presentation.kit.palette import ACCENT, GREY, category_colours
+import numpy as np
+
+from dashboard.presentation.domination.category_bars import Key, Piece, pieces_of
+from dashboard.presentation.domination.headlines import in_brief
+from dashboard.presentation.kit.palette import FAIL, PASS, category_colours
 from dashboard.presentation.kit.phrases import NO_YEAR
 from dashboard.presentation.kit.rounding import as_count, as_share
-from data.language.text import shorten
 from engine.findings.summary import Summary, course_lead
-from engine.model.years import year_key
+from engine.model.binning import Binning
+from engine.model.years import year_key, year_order
 
 _YEARS_DRAWN = 6
 
@@ -30,47 +33,74 @@ class CourseRow:
     course: str
     other_year: str
     students: str
-    passed: str
-    incomplete: str
-    passed_by_year: list[Bar]
-    grades: list[Bar]
-    grade_span: str
-    dominates: list[tuple[str, str]]
-    pick: str
-    evidence: str
-    is_clear: bool
+    failed: str
+    remark: str
+    fails_by_year: list[Bar]
+    categories: list[Piece]
+    dominates: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class YearFigures:
+    """The share of results that are fails in each year up to this one, and this year's scores by category."""
+
+    fail_rates: list[tuple[str, float, str]]
+    categories: list[Piece]
+    key: Key
 
 
 def course_row(years: Sequence[Summary], shown: Summary, year: str) -> CourseRow:
-    found = shown.outcomes
-    up_to_now = years[: [each.key for each in years].index(shown.key) + 1][-_YEARS_DRAWN:]
-    rates = [(each, rate) for each in up_to_now if (rate := each.outcomes.pass_rate) is not None]
-    names, most = list(found.grades), max(found.grades.values(), default=0) or 1
-    without_results = (
-        "–" if found.mean is None else f"Mean {as_count(found.mean)}%{' so far' * found.is_under_way}"
-    )
-    remark = f"{found.incomplete:,} incomplete" if found.incomplete else ""
-    if found.on_course_to_fail is not None:
-        remark = f"{found.on_course_to_fail:,} on course to fail"
+    tally = shown.outcomes
+    up_to_now = years[: [summary.key for summary in years].index(shown.key) + 1][-_YEARS_DRAWN:]
+    rates = [(summary, rate) for summary in up_to_now if (rate := _fail_rate([summary])) is not None]
+    highest = max([0.25, *(rate for _, rate in rates)])
+    mean = "–" if tally.mean is None else f"Mean {as_count(tally.mean)}%{' so far' * tally.is_under_way}"
+    remark = f"{tally.incomplete:,} incomplete" if tally.incomplete else ""
+    if tally.on_course_to_fail is not None:
+        remark = f"{tally.on_course_to_fail:,} on course to fail"
     return CourseRow(
         course=shown.course,
         other_year="" if shown.key.year == year_key(year) else shown.year or NO_YEAR,
-        students=f"{found.students:,}",
-        passed=without_results if found.pass_rate is None else as_share(found.pass_rate),
-        incomplete=remark,
-        passed_by_year=[
-            Bar(rate, ACCENT if each is shown else GREY, f"{each.year}: {as_share(rate)}")
-            for each, rate in rates
-        ],
-        grades=[
-            Bar(count / most, colour, f"{name}: {count:,}")
-            for (name, count), colour in zip(
-                found.grades.items(), category_colours(len(names))[1:], strict=True
+        students=f"{tally.students:,}",
+        failed=mean if tally.pass_rate is None else as_share(tally.failed / tally.students),
+        remark=remark,
+        fails_by_year=[
+            Bar(
+                rate / highest, FAIL if summary is shown else PASS, f"{summary.year}: {as_share(rate)} failed"
             )
+            for summary, rate in rates
         ],
-        grade_span=f"{shorten(names[0], 8)} to {shorten(names[-1], 8)}" if len(names) > 1 else "",
-        dominates=what_dominates(shown, course_lead(years, shown.year)),
-        pick=pick_in_brief(shown),
-        evidence=f"{shown.evidence.strength.value} evidence" if shown.pick else "",
-        is_clear=bool(shown.dominant),
+        categories=pieces_of(shown.categories, _key(shown.binning), "score"),
+        dominates=in_brief(shown, course_lead(years, shown.year)),
     )
+
+
+def year_figures(summaries: Sequence[Summary], year: str) -> YearFigures:
+    """A course with cuts of its own is left out of the categories."""
+    years = {summary.key.year: summary.year for summary in summaries}
+    up_to_now = sorted((key for key in years if year_order(years[key]) <= year_order(year)), key=year_order)
+    rates = {
+        years[key] or NO_YEAR: _fail_rate([summary for summary in summaries if summary.key.year == key])
+        for key in up_to_now[-_YEARS_DRAWN:]
+    }
+    of_the_year = [summary for summary in summaries if summary.key.year == year_key(year)]
+    binnings = [summary.binning for summary in of_the_year]
+    binning = max(dict.fromkeys(binnings), key=binnings.count)
+    counts = np.sum([summary.categories for summary in of_the_year if summary.binning == binning], axis=0)
+    key = _key(binning)
+    return YearFigures(
+        fail_rates=[(name, rate, as_share(rate)) for name, rate in rates.items() if rate is not None],
+        categories=pieces_of(counts.tolist(), key, "score"),
+        key=[*key[1:], *key[: bool(counts[0])]],
+    )
+
+
+def _key(binning: Binning) -> Key:
+    return list(zip(binning.labels, category_colours(len(binning.cuts) + 1), strict=True))
+
+
+def _fail_rate(summaries: Sequence[Summary]) -> float | None:
+    tallies = [summary.outcomes for summary in summaries if summary.outcomes.pass_rate is not None]
+    if not tallies:
+        return None
+    return sum(tally.failed for tally in tallies) / sum(tally.students for tally in tallies)

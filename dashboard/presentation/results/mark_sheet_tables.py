@@ -122,7 +122,7 @@ def _absences_column(cohort: Cohort, rows: CohortRows) -> Column | None:
     )
 
 
-def full_sheet(sheet: MarkSheet, rows: CohortRows, *, last: Column | None = None) -> Listing:
+def full_sheet(sheet: MarkSheet, rows: CohortRows, *, extra: Column | None = None) -> Listing:
     """The outcome stands before the marks, so that it is in view however many components there are.
 
     A few marks go before the reason, which is wide and would push them out of view.
@@ -133,11 +133,11 @@ def full_sheet(sheet: MarkSheet, rows: CohortRows, *, last: Column | None = None
     return Listing(
         *who(cohort, rows),
         *outcome_columns(sheet, rows),
+        extra,
         *details,
         _decisions_column(sheet, rows),
         _notes_column(cohort, rows),
         None if sheet.progress.is_under_way else _absences_column(cohort, rows),
-        last,
     )
 
 
@@ -161,27 +161,24 @@ def one_students_result(sheet: MarkSheet, row: CohortRow) -> str:
     return " ".join(found)
 
 
+def line_near(sheet: MarkSheet, near: Borderline) -> str:
+    line = f"{near.hurdle}'s hurdle" if near.hurdle else "The pass mark"
+    line = f"Grade {near.grade}" if near.grade else line
+    return f"{line}, {as_mark(round(sheet.scale.from_percent(near.mark), 6))}"
+
+
+def side_of_the_line(sheet: MarkSheet, near: Borderline) -> str:
+    if not near.reached:
+        return "Under"
+    return "Rounds up to it" if round(sheet.totals[near.row], 6) < near.mark else "At or over"
+
+
 def borderlines(sheet: MarkSheet, found: list[Borderline]) -> Listing:
-    def near(each: Borderline) -> str:
-        what = (
-            f"Grade {each.grade}"
-            if each.grade
-            else f"{each.hurdle}'s hurdle"
-            if each.hurdle
-            else "The pass mark"
-        )
-        return f"{what}, {as_mark(round(sheet.scale.from_percent(each.mark), 6))}"
-
-    def side(each: Borderline) -> str:
-        if not each.reached:
-            return "Under"
-        return "Rounds up to it" if round(sheet.totals[each.row], 6) < each.mark else "At or over"
-
     rows = CohortRows(np.array([each.row for each in found], dtype=np.intp))
     return Listing(
         *who(sheet.cohort, rows),
-        Column("Near", map(near, found)),
-        Column("Side", map(side, found)),
+        Column("Near", (line_near(sheet, near) for near in found)),
+        Column("Side", (side_of_the_line(sheet, near) for near in found)),
         *outcome_columns(sheet, rows),
         reason_column(sheet, rows),
     )

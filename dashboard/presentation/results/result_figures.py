@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dashboard.presentation.kit.palette import ACCENT, CONTRAST, GREY, GROUPS, category_colours
+from dashboard.presentation.kit.palette import ACCENT, CONTRAST, FAIL, GREY, GROUPS, PASS
 from dashboard.presentation.kit.plotting import (
     Figure,
     Trace,
@@ -168,19 +168,27 @@ def years(by_year: dict[str, list[Statistics]], names: Sequence[str]) -> Figure:
     )
 
 
-def grade_bars(found: Tally) -> Figure:
-    """The students with each grade, from the lowest up."""
-    bars = {
-        "type": "bar",
-        "y": list(found.grades.values()),
-        "text": [f"{count:,} ({as_share(count / found.students)})" for count in found.grades.values()],
+def grade_bars(tally: Tally) -> Figure:
+    """The students with each grade, from the lowest up. A hurdle can fail some of those with any grade."""
+    fails = [tally.fails[grade] for grade in tally.grades]
+    counts = list(tally.grades.values())
+    bars = {"type": "bar", "hoverinfo": "skip"}
+    failed = bars | {"name": "Failed", "y": fails, "marker": {"color": FAIL}}
+    others = bars | {
+        "y": np.subtract(counts, fails),
+        "text": [f"{count:,} ({as_share(count / tally.students)})" for count in counts],
         "textposition": "outside",
         "cliponaxis": False,
-        "marker": {"color": category_colours(len(found.grades))[1:]},
-        "hoverinfo": "skip",
+        "marker": {"color": PASS},
+        "showlegend": False,
     }
     return figure(
-        [bars], height=260, xaxis=named_axis(list(found.grades), title="Grade"), yaxis={"title": "Students"}
+        [failed, others],
+        height=260,
+        barmode="stack",
+        xaxis=named_axis(list(tally.grades), title="Grade"),
+        yaxis={"title": "Students"},
+        showlegend=any(fails),
     )
 
 

@@ -111,6 +111,24 @@ def outcome(tally: Tally) -> str:
     return f"Of {students}: {passed_and_failed(tally)}."
 
 
+def the_class_in_figures(summary: Summary, year_before: Summary | None) -> str:
+    """The line under a course's title."""
+    tally = summary.outcomes
+    figures = [counted(tally.students, "student")]
+    if tally.pass_rate is not None:
+        before = year_before.outcomes.pass_rate if year_before else None
+        earlier = f" ({as_share(before)} in {year_before.year})" if year_before and before is not None else ""
+        figures += [f"{as_share(tally.pass_rate)} passed{earlier}", f"{tally.failed:,} failed"]
+    if tally.incomplete:
+        figures.append(f"{tally.incomplete:,} incomplete")
+    if tally.on_course_to_fail is not None:
+        figures.append(f"{tally.on_course_to_fail:,} on course to fail")
+    if tally.mean is not None:
+        of_what = "so far " if tally.is_under_way else "of the components " * (tally.source is Source.MEAN)
+        figures.append(f"mean {of_what}{as_average(tally.mean)}%")
+    return " · ".join(figures)
+
+
 def passed_and_failed(tally: Tally) -> str:
     counts = {"passed": tally.passed, "failed": tally.failed, "incomplete": tally.incomplete}
     return joined(

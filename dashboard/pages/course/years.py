@@ -5,7 +5,6 @@ import streamlit as st
 from dashboard.pages.kit import show
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
-from dashboard.presentation.domination import domination_tables
 from dashboard.presentation.results import result_tables
 from dashboard.presentation.results.result_figures import years
 from dashboard.presentation.results.result_sentences import over_the_years
@@ -21,10 +20,7 @@ def view(screen: Screen, analysis: Analysis) -> None:
     refs = screen.years_of(screen.chosen)
     found = screen.summaries(refs)
     show.note(over_the_years(found), "strong")
-    if len(refs) < 2:
-        return
     show.table(result_tables.results_by_year(found))
-    show.table(domination_tables.answers_by_year(found))
 
     up_to = max(refs.index(screen.chosen) + 1, _YEARS_DRAWN)
     drawn = refs[:up_to][-_YEARS_DRAWN:]
@@ -33,11 +29,10 @@ def view(screen: Screen, analysis: Analysis) -> None:
     names = list(
         {name_key(name): name for each in (analysis, *analyses) for name in each.table.names}.values()
     )
-    st.subheader("Each component, year by year", anchor=False)
     shown = st.multiselect("Components", names, **kept(f"years {analysis.cohort.id}", names, names))
     show.chart(years(by_year, shown), "years", "Each component's spread in each year")
     show.caption(
         "Components match by name. To match two that were named differently, rename one on the Data page."
     )
-    st.subheader("Mean scores", anchor=False)
+    show.note("Mean scores", "strong")
     show.table(means_by_year(found))

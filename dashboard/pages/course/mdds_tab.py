@@ -1,0 +1,102 @@
+"""MDDS on this cohort: the matrix, the classes behind any cell, the four steps, and the other years."""
+
+import streamlit as st
+
+from dashboard.pages.course.summary_tab import cuts_that_undo_the_pick
+from dashboard.pages.kit import show
+from dashboard.pages.state.caches import remembered
+from dashboard.pages.state.screen import Screen
+from dashboard.pages.state.visit import Page
+from dashboard.presentation.domination import (
+    category_figures,
+    domination_figures,
+    domination_tables,
+    explanation,
+    headlines,
+)
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.kit.rounding import as_degree
+from engine.domination.analysis import Analysis
+from engine.domination.mdds import inclusions, partner
+from engine.domination.near_misses import NearMiss, near_misses
+
+_YEARS_SHOWN = 8
+
+
+def view(screen: Screen, analysis: Analysis) -> None:
+    if reason := headlines.why_no_result(analysis):
+        show.headline(reason)
+        return
+    show.headline(headlines.about_the_pick(analysis))
+    misses = []
+    if analysis.dominant is None:
+        misses = remembered(lambda: near_misses(analysis.table), "near misses", analysis.cache_key)
+    outer, inner = _chosen_cell(screen, analysis, misses)
+
+    is_narrow = len(analysis.table.names) <= 8
+    left, right = st.columns(2, gap="medium") if is_narrow else (st.container(), st.container())
+    with left:
+        _matrix(screen, analysis, (outer, inner))
+        show.note(explanation.about_pair(analysis, inner=inner, outer=outer), "strong")
+        classes = inclusions(analysis.table, outer=outer, inner=inner)
+        show.paragraphs(explanation.inclusion(analysis, inclusion) for inclusion in classes)
+    with right:
+        flow = category_figures.flow(analysis, inner=inner, outer=outer)
+        show.chart(flow, "flow", "How students flow between the two components' categories")
+
+    st.subheader("The four steps, on these numbers", anchor=False)
+    left, right = st.columns(2, gap="medium")
+    left.html(show.fragment("steps", explanation.four_steps(analysis, inner=inner, outer=outer)))
+    with right:
+        counts = domination_figures.pair(analysis.table, inner=inner, outer=outer)
+        show.chart(counts, "pair", "Students by pair of categories")
+        show.caption("A class stays together, and is framed, when all of its column lies in one row.")
+    if misses:
+        st.subheader("The nearest misses", anchor=False)
+        show.paragraphs(explanation.near_miss(analysis, miss) for miss in misses)
+    _years(screen)
+    if st.button("Compare MDDS with other methods", type="tertiary", icon=":material/arrow_forward:"):
+        screen.visit.go_to(Page.METHODS)
+
+
+def _chosen_cell(screen: Screen, analysis: Analysis, misses: list[NearMiss]) -> tuple[int, int]:
+    """The row and column that were clicked; at first, those behind the pick or the nearest miss."""
+    if link := screen.visit.kept.get(_cell_key(analysis)):
+        outer, inner = map(int, link.split())
+        return outer, inner
+    if analysis.mdds.pick is None and misses:
+        return misses[0].outer, misses[0].inner
+    outer = analysis.mdds.pick or 0
+    return outer, partner(analysis.table, outer)
+
+
+def _cell_key(analysis: Analysis) -> str:
+    return f"cell {analysis.cohort.id} {hash(analysis.table.names)}"
+
+
+def _matrix(screen: Screen, analysis: Analysis, chosen: tuple[int, int]) -> None:
+    html = show.template(
+        "course/matrix.html",
+        names=analysis.table.names,
+        cells=analysis.domination.tolist(),
+        degrees=analysis.mdds.values,
+        pick=analysis.mdds.pick,
+        set_aside=analysis.set_aside,
+        chosen=chosen,
+        as_degree=as_degree,
+    )
+    show.clickable(html, "matrix", lambda link: screen.visit.kept.update({_cell_key(analysis): link}))
+    found = "" if analysis.dominant is None else explanation.if_a_cut_moves(cuts_that_undo_the_pick(analysis))
+    show.caption(
+        sentences(found, *explanation.cautions(analysis), "Click a cell to see the classes behind it.")
+    )
+
+
+def _years(screen: Screen) -> None:
+    refs = screen.years_of(screen.chosen)
+    if len(refs) > 1:
+        refs = refs[: max(refs.index(screen.chosen) + 1, _YEARS_SHOWN)][-_YEARS_SHOWN:]
+        st.subheader("Degrees, year by year", anchor=False)
+        show.table(
+            domination_tables.degrees_by_year(screen.summaries(refs), list(map(screen.analysis, refs)))
+        )

@@ -1,0 +1,100 @@
+"""One sentence and one picture: what dominates, and each component's categories and measures."""
+
+import numpy as np
+import streamlit as st
+
+from dashboard.pages import questions
+from dashboard.pages.board.open_tab import list_findings
+from dashboard.pages.course import rules_tab
+from dashboard.pages.kit import show
+from dashboard.pages.kit.downloads import list_with_download
+from dashboard.pages.state.caches import remembered
+from dashboard.pages.state.screen import Screen
+from dashboard.presentation.domination import bands, explanation, headlines
+from dashboard.presentation.domination.component_rows import component_picture
+from dashboard.presentation.kit.phrases import sentences
+from dashboard.presentation.results import mark_sheet_tables
+from engine.domination.analysis import Analysis
+from engine.domination.scenario import fragile_cuts
+from engine.findings.answer import Answer
+from engine.findings.summary import answer_in, course_lead
+from engine.model.student import CohortRows
+from engine.results.achieved_weight import achieved_weights
+from engine.results.mark_sheet import MarkSheet, Source
+from engine.results.offer import offer_for
+
+
+def view(screen: Screen, analysis: Analysis) -> None:
+    sheet = screen.sheet()
+    refs = screen.years_of(screen.chosen)
+    years = screen.summaries(refs)
+    summary = years[refs.index(screen.chosen)]
+    over_the_years = course_lead(years, screen.chosen.year)
+    answer = answer_in(summary, over_the_years)
+
+    show.headline(headlines.headline(analysis, summary.heaviest, over_the_years))
+    _picture(screen, analysis, answer)
+    with st.container():
+        list_findings(screen, screen.findings(), name_courses=False)
+    questions.offer_rules(screen, key="course")
+    has_no_weights = sheet.source is Source.MEAN and not (sheet.cohort.rules or offer_for(sheet))
+    if has_no_weights and screen.may_change(screen.chosen):
+        rules_tab.offer_equal_weights(screen)
+    _who_needs_a_look(screen, sheet)
+    with st.expander("How this is worked out"):
+        show.paragraphs([*explanation.HOW_TO_READ, sentences(*explanation.who_took_part(analysis))])
+
+
+def cuts_that_undo_the_pick(analysis: Analysis) -> list[float]:
+    return remembered(lambda: fragile_cuts(analysis), "fragile cuts", analysis.cache_key)
+
+
+def _picture(screen: Screen, analysis: Analysis, answer: Answer) -> None:
+    """A click opens a fold or a band, and a second one closes it."""
+    sheet = screen.sheet()
+    kept = screen.visit.kept
+    fold_key = f"fold {analysis.cache_key}"
+    band_key = f"band {analysis.cache_key}"
+
+    def toggle(link: str) -> None:
+        key = band_key if " " in link else fold_key
+        kept[key] = None if kept.get(key) == link else link
+
+    fold = kept.get(fold_key)
+    band = kept.get(band_key)
+    picture = component_picture(
+        analysis, answer, weights=achieved_weights(sheet), rules=sheet.rules, unfolded=fold and int(fold)
+    )
+    show.clickable(show.template("course/picture.html", picture=picture, band=band), "picture", toggle)
+    if band:
+        component, code = map(int, band.split())
+        show.note(bands.about_the_band(analysis, sheet, component, code), "strong")
+        list_with_download(screen, bands.students_in_the_band(analysis, sheet, component, code), "category")
+        return
+    left_out = [line for line in explanation.who_took_part(analysis) if line.startswith("Left out")]
+    show.caption(sentences(_meaning(analysis, answer), *left_out, "Click a band to see its students."))
+
+
+def _meaning(analysis: Analysis, answer: Answer) -> str:
+    if headlines.why_no_result(analysis):
+        return ""
+    if analysis.dominant is None:
+        return headlines.what_it_means(answer)
+    return sentences(
+        explanation.what_the_pick_found(analysis, analysis.dominant),
+        explanation.if_a_cut_moves(cuts_that_undo_the_pick(analysis)),
+    )
+
+
+def _who_needs_a_look(screen: Screen, sheet: MarkSheet) -> None:
+    """In progress, those on course to fail; at the end, those whose result needs a decision."""
+    rows = sheet.undecided
+    title = "Results that need a decision"
+    if sheet.progress.is_under_way:
+        at_risk = np.flatnonzero(sheet.on_course_to_fail)
+        needs = np.nan_to_num(sheet.needs[at_risk], nan=np.inf)
+        rows = CohortRows(at_risk[np.argsort(-needs, kind="stable")])
+        title = "On course to fail"
+    if len(rows):
+        st.subheader(title, anchor=False)
+        list_with_download(screen, mark_sheet_tables.outcomes(sheet, rows), title.lower())

@@ -1,0 +1,60 @@
+"""The lists to act on, each a part of the mark sheet."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from dashboard.presentation.kit.rounding import as_count, as_mark
+from dashboard.presentation.results.mark_sheet_tables import line_near, side_of_the_line
+from engine.findings.inspection import Inspection
+from engine.findings.outlier import suspect_scores
+from engine.model.student import CohortRow
+from engine.numeric.arrays import Flags
+from engine.results.attempts import Result
+from engine.results.borderlines import find_borderlines
+from engine.results.mark_sheet import MarkSheet
+
+EVERYONE = "Everyone"
+BORDERLINE = "Borderline"
+
+
+class Filter(NamedTuple):
+    """Who is on the list; and why, for each row, unless the mark sheet already says."""
+
+    students: Flags
+    reasons: dict[CohortRow, str] | None = None
+
+
+def filters_of(sheet: MarkSheet, margin: float) -> dict[str, Filter]:
+    """Those that hold somebody, by name. Borderlines are within `margin` points of a line."""
+    size = len(sheet.totals)
+
+    def explained(reasons: Iterable[tuple[CohortRow, str]]) -> Filter:
+        by_row = defaultdict(list)
+        for row, reason in reasons:
+            by_row[row].append(reason)
+        return Filter(np.isin(np.arange(size), list(by_row)), {row: "; ".join(by_row[row]) for row in by_row})
+
+    filters = {EVERYONE: Filter(np.ones(size, dtype=bool))}
+    if sheet.progress.is_under_way:
+        filters["On course to fail"] = Filter(sheet.on_course_to_fail)
+    else:
+        filters["Failed"] = Filter(sheet.results == Result.FAIL)
+        filters["Incomplete"] = Filter(sheet.results == Result.INCOMPLETE)
+    if sheet.has_results:
+        filters[BORDERLINE] = explained(
+            (near.row, f"{line_near(sheet, near)}: {side_of_the_line(sheet, near).lower()}")
+            for near in find_borderlines(sheet, margin)
+        )
+    filters["Missed work"] = Filter(np.asarray(sheet.worked.unexcused.any(axis=1)))
+    filters["Out of character"] = explained(
+        (
+            score.row,
+            f"{as_mark(score.score)}% in {score.component}; other work suggests {as_count(score.expected)}%",
+        )
+        for score in suspect_scores(Inspection(sheet))
+    )
+    # The margin is typed under its filter, which must stay when the margin is too narrow for anyone.
+    return {name: found for name, found in filters.items() if found.students.any() or name == BORDERLINE}

@@ -1,0 +1,42 @@
+"""The one answer to "what dominates?", and the sense in which it does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from engine.domination.lead import Lead, lead_that_holds
+from engine.results.achieved_weight import Heavy
+
+
+class Sense(Enum):
+    """In the order in which they are tried."""
+
+    MDDS = auto()
+    WEIGHT = auto()
+    SEPARATION = auto()
+    NONE = auto()
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`name` is a component's, or a group's in the rules. It is empty when no one component dominates."""
+
+    sense: Sense
+    name: str
+    heaviest: Sequence[Heavy]
+    lead: Lead
+
+
+def answer_of(
+    clear_pick: str | None, heaviest: Sequence[Heavy], lead: Lead, over_the_years: Lead | None = None
+) -> Answer:
+    """MDDS's pick if it is clear; else what clearly weighs most; else what clearly sorts students best."""
+    lead = lead_that_holds(lead, over_the_years)
+    if clear_pick:
+        return Answer(Sense.MDDS, clear_pick, heaviest, lead)
+    # A part that is the whole of the total, as the quizzes may be mid-term, has beaten nothing.
+    if len(heaviest) == 1 and heaviest[0].intended < 1:
+        return Answer(Sense.WEIGHT, heaviest[0].name, heaviest, lead)
+    if lead.best_separator:
+        return Answer(Sense.SEPARATION, lead.best_separator, heaviest, lead)
+    return Answer(Sense.NONE, "", heaviest, lead)
