@@ -16,6 +16,7 @@ from dashboard.pages.students.splitting import choose_cluster_count
 from dashboard.presentation.domination import headlines
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.methods import method_sentences, method_tables, together
+from dashboard.presentation.methods.rank_figure import ranks
 from data.tables.categorical import CategoricalData, categorise_sheet
 from engine.domination.table import Table
 from engine.groups.associations import find_associations
@@ -86,6 +87,9 @@ def _any_table(screen: Screen) -> _Subject | None:
 def _selectors(cache_key: str, read: CategoricalData) -> None:
     found = remembered(lambda: compare_selectors(read.table, read.classes), "selectors", cache_key)
     show.headline(method_sentences.where_selectors_agree(read.table, found))
+    if found["MDDS"].ranking.order:
+        show.chart(ranks(read.table, found), "ranks", "Where each method ranks each column")
+        show.caption("A larger dot is a better rank, and a blue one is the method's pick.")
     show.table(method_tables.selectors(read.table, found))
     show.caption(f"MDA is {method_sentences.WHAT_SELECTORS_MEASURE['MDA']}. {method_sentences.RELATIVES}")
     with st.expander("What each method measures"):

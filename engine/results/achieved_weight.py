@@ -16,6 +16,7 @@ class Heavy(NamedTuple):
     name: str
     intended: float
     achieved: float
+    is_so_far: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ class AchievedWeights:
     error: Floats
     students: int
     of_components: dict[str, float]
+    is_so_far: bool
 
     @property
     def heaviest(self) -> tuple[Heavy, ...]:
@@ -39,7 +41,8 @@ class AchievedWeights:
         order = np.argsort(-np.round(self.achieved, 9), kind="stable").tolist()
         near = [each for each in order if self.achieved[each] > self.achieved[order[0]] - _ABOUT_EQUAL]
         return tuple(
-            Heavy(self.names[each], float(self.intended[each]), float(self.achieved[each])) for each in near
+            Heavy(self.names[each], float(self.intended[each]), float(self.achieved[each]), self.is_so_far)
+            for each in near
         )
 
 
@@ -82,4 +85,12 @@ def achieved_weights(sheet: MarkSheet) -> AchievedWeights | None:
     )
     shares = (total @ parts / (total @ total)).tolist()
     of_components = {cohort.components[column].name: shares[column] for own in columns for column in own}
-    return AchievedWeights(names, weights / weights.sum(), slopes, error, len(total), of_components)
+    return AchievedWeights(
+        names=names,
+        intended=weights / weights.sum(),
+        achieved=slopes,
+        error=error,
+        students=len(total),
+        of_components=of_components,
+        is_so_far=sheet.progress.is_under_way,
+    )

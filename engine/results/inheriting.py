@@ -8,7 +8,7 @@ from engine.model.component import match_components
 from engine.model.identity import name_key, name_stem
 from engine.model.rules import Rules
 from engine.results.agreement import compare_with_file
-from engine.results.find_weighting import LEAST_AGREEMENT, name_stem
+from engine.results.find_weighting import LEAST_AGREEMENT
 from engine.results.recorded import Recorded
 
 

@@ -12,6 +12,7 @@ from dashboard.pages.state.visit import Page
 from dashboard.presentation.decisions.decision_sentences import what_it_does
 from dashboard.presentation.findings.finding_sentences import at_stake, finding, in_a_word, where
 from dashboard.presentation.findings.notes import signed
+from dashboard.presentation.results.course_rows import results_by_course
 from engine.findings.agenda import Finding, Item
 from engine.findings.topics import noted_scalings, topic_of
 from engine.model.note import Note
@@ -40,7 +41,6 @@ def view(screen: Screen) -> None:
     items = open_items(screen)
     if not items:
         show.caption("Nothing is open.")
-        return
     topic = screen.visit.kept.get(_CHOSEN, "")
     item = items.get(topic)
     if isinstance(item, Finding) and item.seen.cohort.id != screen.chosen.id:
@@ -52,8 +52,11 @@ def view(screen: Screen) -> None:
     if item and others:
         st.subheader("Also open", anchor=False)
     list_findings(screen, others[:_MOST_LISTED])
-    if not item:
+    if items and not item:
         show.caption("Click a finding to see its evidence, and to apply its remedy or set it aside.")
+    if not item and (results := results_by_course(screen.sheets(screen.of_the_year))).bars:
+        show.note("Results as they stand", "strong")
+        show.category_bars(results)
 
 
 def list_findings(screen: Screen, items: Sequence[Item], *, name_courses: bool = True) -> None:

@@ -105,7 +105,9 @@ def offer_equal_weights(screen: Screen) -> None:
         return "Every component now has the same weight. Change that on the Rules tab."
 
     ref, rules = screen.chosen, equal_weights(screen.cohort())
-    st.button("Use equal weights", key=f"equal {ref.id}", on_click=screen.visit.action(use))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Use equal weights", key=f"equal {ref.id}", on_click=screen.visit.action(use))
+        show.caption("With no totals or weights, there are no results yet. Or set the weights under Rules.")
 
 
 def _effect_and_saving(screen: Screen, draft_key: str, effect_place: DeltaGenerator) -> None:

@@ -14,6 +14,7 @@ from dashboard.presentation.domination import bands, explanation, headlines
 from dashboard.presentation.domination.component_rows import component_picture
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.results import mark_sheet_tables
+from dashboard.presentation.results.result_sentences import still_to_come
 from engine.domination.analysis import Analysis
 from engine.domination.scenario import fragile_cuts
 from engine.findings.answer import Answer
@@ -53,18 +54,18 @@ def _picture(screen: Screen, analysis: Analysis, answer: Answer) -> None:
     """A click opens a fold or a band, and a second one closes it."""
     sheet = screen.sheet()
     kept = screen.visit.kept
-    fold_key = f"fold {analysis.cache_key}"
     band_key = f"band {analysis.cache_key}"
+    toggled: set[int] = kept.setdefault(f"folds {analysis.cache_key}", set())
 
     def toggle(link: str) -> None:
-        key = band_key if " " in link else fold_key
-        kept[key] = None if kept.get(key) == link else link
+        if link.isdecimal():
+            toggled.symmetric_difference_update({int(link)})
+        else:
+            kept[band_key] = None if kept.get(band_key) == link else link
 
-    fold = kept.get(fold_key)
     band = kept.get(band_key)
-    picture = component_picture(
-        analysis, answer, weights=achieved_weights(sheet), rules=sheet.rules, unfolded=fold and int(fold)
-    )
+    weights = achieved_weights(sheet)
+    picture = component_picture(analysis, answer, weights=weights, rules=sheet.rules, toggled=toggled)
     show.clickable(show.template("course/picture.html", picture=picture, band=band), "picture", toggle)
     if band:
         component, code = map(int, band.split())
@@ -72,6 +73,8 @@ def _picture(screen: Screen, analysis: Analysis, answer: Answer) -> None:
         list_with_download(screen, bands.students_in_the_band(analysis, sheet, component, code), "category")
         return
     left_out = [line for line in explanation.who_took_part(analysis) if line.startswith("Left out")]
+    if sheet.progress.to_come:
+        left_out = [still_to_come(sheet)]
     show.caption(sentences(_meaning(analysis, answer), *left_out, "Click a band to see its students."))
 
 

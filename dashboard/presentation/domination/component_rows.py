@@ -1,6 +1,7 @@
 """The Course page's picture: a row for each component, with its categories and its three measures."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from engine.model.identity import name_key, name_stem
 from engine.model.rules import Rules
 from engine.results.achieved_weight import AchievedWeights
 
-_MOST_UNFOLDED = 10
+_MOST_UNFOLDED = 12
 
 
 class Measure(NamedTuple):
@@ -62,9 +63,12 @@ def component_picture(
     *,
     weights: AchievedWeights | None,
     rules: Rules | None,
-    unfolded: int | None = None,
+    toggled: Collection[int] = (),
 ) -> Picture:
-    """The largest share of the total comes first. The fold that starts with `unfolded` is open."""
+    """The largest share of the total comes first.
+
+    Only a fold that holds the answer is open, but for those that were `toggled`, by their first component.
+    """
     table = analysis.table
     shares = weights.of_components if weights else {}
     labels = _group_labels(analysis, rules)
@@ -88,12 +92,15 @@ def component_picture(
         )
 
     def heaviest_first(fold: tuple[str, list[int]]) -> float:
-        return -sum(shares.get(table.names[component], 0) for component in fold[1])
+        label = labels.get(fold[1][0])
+        together = [component for component in labels if labels[component] == label] or fold[1]
+        return -sum(shares.get(table.names[component], 0) for component in together)
 
     rows = []
     for name, components in sorted(_folds(analysis, labels), key=heaviest_first):
         rows.append(row(name, components))
-        if len(components) > 1 and components[0] == unfolded:
+        holds_the_answer = answer.name in [table.names[component] for component in components]
+        if len(components) > 1 and holds_the_answer != (components[0] in toggled):
             rows += [row(table.names[component], [component], is_in_a_fold=True) for component in components]
     return Picture(keys_of(analysis), rows)
 
@@ -119,7 +126,7 @@ def _folds(analysis: Analysis, labels: dict[int, str]) -> list[tuple[str, list[i
     for component, name in enumerate(names):
         kind = name_key(labels.get(component, "")) or name_stem(name)
         folds[kind, analysis.settings.binning_of(name)].append(component)
-    if len(folds) == 1 and len(names) <= 3 * _MOST_UNFOLDED:  # One row would compare nothing.
+    if len(folds) == 1 and len(names) <= 2 * _MOST_UNFOLDED:  # One row would compare nothing.
         return [(name, [component]) for component, name in enumerate(names)]
     return [
         (labels.get(own[0], f"{names[own[0]]} to {names[own[-1]]}") if own[1:] else names[own[0]], own)

@@ -53,7 +53,7 @@ def about_pair(analysis: Analysis, *, inner: int, outer: int) -> str:
         f"{analysis.name(inner)} tells you the category in {analysis.name(outer)} for {holds:,} of "
         f"{counted(len(analysis.table), 'student')}: "
         f"{as_degree(analysis.domination[outer, inner])}, where chance gives "
-        f"{as_degree(chance)}."
+        f"{as_degree(chance) if chance >= 0.001 else 'under 0.001'}."
     )
 
 

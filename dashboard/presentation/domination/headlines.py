@@ -51,7 +51,8 @@ def _without_a_pick(answer: Answer) -> str:
     if answer.sense is Sense.WEIGHT:
         (top,) = answer.heaviest
         return (
-            f"{top.name} dominates the total: it has {as_share(top.intended)} of the weight, "
+            f"{top.name} dominates the total{' so far' * top.is_so_far}: "
+            f"it has {as_share(top.intended)} of the weight{' so far' * top.is_so_far}, "
             f"and makes {as_share(top.achieved)} of the differences between students."
         )
     if answer.sense is Sense.SEPARATION:

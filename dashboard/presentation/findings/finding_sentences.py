@@ -31,7 +31,7 @@ _KINDS = {
     FindingKind.OUTLIER: "has a score to check",
     FindingKind.TOTAL: "Some totals do not add up",
     FindingKind.WEIGHT: "does not have the weight that was intended",
-    FindingKind.CROWDED: "gave nearly everyone a like score",
+    FindingKind.CROWDED: "gave nearly everyone much the same score",
     FindingKind.ABSENCES: "has many missing scores",
 }
 
@@ -47,7 +47,7 @@ def where(item: Item) -> str:
 
 
 def at_stake(item: Item) -> str:
-    return counted(item.results, "result") if item.results else "–"
+    return counted(item.results, "result") if item.results else ""
 
 
 def in_a_word(item: Item) -> str:

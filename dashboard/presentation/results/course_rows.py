@@ -1,4 +1,4 @@
-"""The Overview's figures for the year and its row for each course, with their small charts."""
+"""A year's figures, and a row for each of its courses, with their small charts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.presentation.domination.category_bars import Key, Piece, pieces_of
+from dashboard.presentation.domination.category_bars import CategoryBars, Key, Piece, pieces_of
 from dashboard.presentation.domination.headlines import in_brief
-from dashboard.presentation.kit.palette import FAIL, PASS, category_colours
+from dashboard.presentation.kit.palette import CONTRAST, FAIL, PASS, category_colours
 from dashboard.presentation.kit.phrases import NO_YEAR
 from dashboard.presentation.kit.rounding import as_count, as_share
 from engine.findings.summary import Summary, course_lead
 from engine.model.binning import Binning
 from engine.model.years import year_key, year_order
+from engine.results.attempts import Result
+from engine.results.mark_sheet import MarkSheet
 
 _YEARS_DRAWN = 6
+_COURSES_DRAWN = 20
 
 
 class Bar(NamedTuple):
@@ -104,3 +107,16 @@ def _fail_rate(summaries: Sequence[Summary]) -> float | None:
     if not tallies:
         return None
     return sum(tally.failed for tally in tallies) / sum(tally.students for tally in tallies)
+
+
+def results_by_course(sheets: Sequence[MarkSheet]) -> CategoryBars:
+    """Fails, incompletes and passes as a bar for each course, the highest share of fails first."""
+    key = [("Incomplete", CONTRAST), ("Failed", FAIL), ("Passed", PASS)]
+    finished = [sheet for sheet in sheets if sheet.has_results]
+    finished.sort(key=lambda sheet: -sheet.count(Result.FAIL) / len(sheet.results))
+    order = (Result.INCOMPLETE, Result.FAIL, Result.PASS)
+    bars = [
+        (sheet.cohort.course, pieces_of([sheet.count(result) for result in order], key))
+        for sheet in finished[:_COURSES_DRAWN]
+    ]
+    return CategoryBars([("", [*key[1:], key[0]])] if bars else [], bars)

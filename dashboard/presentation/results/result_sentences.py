@@ -71,7 +71,8 @@ def the_year_in_all(year: str, summaries: Sequence[Summary], students: int | Non
     people = "" if students is None else f" and {counted(students, 'student')}"
     opening = f"{f'In {year}: ' if year else ''}{counted(len(summaries), 'course')}{people}."
     if not found:
-        return sentences(opening, "There are no results yet.", _under_way(summaries))
+        next_step = _under_way(summaries) or "A course's page says what they need."
+        return sentences(opening, "There are no results yet.", next_step)
     passed, results, incomplete = (
         sum(getattr(each, part) for each in found) for part in ("passed", "students", "incomplete")
     )
