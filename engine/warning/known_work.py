@@ -72,9 +72,10 @@ def shared_components(past: Cohort, now: Cohort) -> list[str]:
 
 
 def known_so_far(past: Cohort, now: MarkSheet) -> list[str]:
-    """All that is marked in a year under way; of a finished one, the first third."""
+    """All that is marked while there may be more to come; of a finished year, the first third."""
     shared = shared_components(past, now.cohort)
-    return shared if now.progress.is_under_way else shared[: max(len(shared) // 3, 1)]
+    lacks_work = len(shared) < len(_marked(past)) and not (now.has_results or now.cohort.stage)
+    return shared if now.progress.is_under_way or lacks_work else shared[: max(len(shared) // 3, 1)]
 
 
 def _marked(cohort: Cohort) -> list[str]:

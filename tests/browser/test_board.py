@@ -17,7 +17,7 @@ FILES = sorted((PROGRAMME / "files").iterdir())
 
 
 def agenda(visitor):
-    return visitor.page.locator(".mdds-findings b").all_inner_texts()
+    return visitor.page.locator(".mdds-agenda em").all_inner_texts()
 
 
 def open_finding(visitor, words):
@@ -30,39 +30,36 @@ def test_a_finding_opens_its_evidence_and_stays_set_aside_after_a_restart(visit,
     with serving(*command) as address:
         visitor, stale = visit(address, height=1600), visit(address, height=1600)
         assert agenda(visitor) == ["CS201 Algorithms", "Across courses", "CS203 Networks"]
-        open_finding(visitor, "pasted one row down")
+        open_finding(visitor, "slipped by a row")
         own, above = re.search(r"a correlation of (\S+), against (\S+)\)", visitor.text).groups()[::-1]
         assert f"The student's own other work\t{own}\nThat of the student above\t{above}" in visitor.text
-        open_finding(stale, "pasted one row down")
+        open_finding(stale, "slipped by a row")
         visitor.click("Set it aside")
         assert "Say why" in visitor.page.get_by_role("alert").inner_text()
-        for each in (stale, visitor):
-            each.type("The reason, for the papers", "The lecturer is re-entering it.")
+        for tab in (stale, visitor):
+            tab.field("The reason, for the papers").fill("The lecturer is re-entering it.")
+            tab.click("Set it aside")
         open_finding(visitor, "Exam fell 16 points")
-        visitor.click("Try other scalings on the What-if page")
         assert visitor.field("Percentage points to add").input_value() == "16"
         visitor.type("Percentage points to add", "15")
         visitor.field("The reason, for the papers").fill("Question 4 was unfair.")
-        visitor.tab("Other categories")  # A half-written note outlasts a look elsewhere.
-        visitor.tab("Scale a component")
-        visitor.click("Record this scaling")
+        visitor.click("Apply")
     with serving(*command) as address:
         visitor = visit(address, height=1600)
-        assert agenda(visitor) == ["CS201 Algorithms", "Across courses"]
-        visitor.click("Make the papers for the board or the examiner")
+        assert agenda(visitor) == ["Across courses"]
+        visitor.go_to("Board")
+        visitor.tab("Papers")
         visitor.click("For the examiner")
         visitor.click("A separate file for each course, to send to its lecturer")
         archive = zipfile.ZipFile(io.BytesIO(visitor.download("Web page, for printing")))
         algorithms, networks = (archive.read(name).decode() for name in archive.namelist())
-        assert re.search(
-            "15 percentage points added.*Fails go from 72 to 17.*Question 4 was unfair", algorithms
-        )
+        for said in ("Exam gains 15 percentage points", "Question 4 was unfair"):
+            assert said in algorithms
         assert "The lecturer is re-entering it." in networks
-        visitor.click("Show 1 more (1 of them set aside)")
-        visitor.click(visitor.page.get_by_role("button", name="pasted one row down"))
+        visitor.tab("Decided")
         visitor.click("Put it back on the agenda")
         visitor.go_to("Overview")
-        assert agenda(visitor) == ["CS201 Algorithms", "Across courses", "CS203 Networks"]
+        assert agenda(visitor) == ["Across courses", "CS203 Networks"]
 
 
 def test_a_student_is_followed_across_courses_by_name_or_by_label(visit, command, mdds):
@@ -70,6 +67,7 @@ def test_a_student_is_followed_across_courses_by_name_or_by_label(visit, command
     with serving(*command) as address:
         visitor = visit(address, height=1400)
         open_finding(visitor, "14 students failed two or more courses")
+        visitor.click("See these students")
         worst = next(row for row in rows_of(visitor.download("Download this list")) if row["CS202 Databases"])
         assert (worst["Student"][-9:], worst["Fails"]) == ("(2410337)", "3")
         visitor.type("Find a student, in any year", "2410337")

@@ -99,7 +99,7 @@ def test_marks_out_of_twenty_among_other_columns(visit, dashboard):
     visitor.type("Where no maximum is stated, marked out of", "20")
     assert "Row 1\t25\t30\t30" in visitor.text  # 5, 6 and 6 in the file.
     visitor.click("Analyse without saving")
-    visitor.tab("What dominates")
+    visitor.click("How this is worked out")
     assert "395 students and 3 components took part" in visitor.text
 
 
@@ -127,7 +127,7 @@ def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_
     visitor.field("Which course?").press("Tab")
     visitor.settle()
     visitor.click("Analyse without saving")
-    visitor.tab("MDDS picks, year by year")
+    visitor.tab("Year by year")
     assert visitor.page.get_by_title("Open Biology").count() == 2
     visitor.click(visitor.page.get_by_title("Open Biology 2024-25"))
     visitor.go_to("Students")

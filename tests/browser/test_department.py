@@ -11,10 +11,11 @@ from tests.server.people import OF_ITS_STUDENTS, OF_ZOOLOGY, algebra, invite, re
 from tests.server.sites import filled_site
 
 TABS = {
-    "Overview": ["MDDS picks, year by year"],
-    "Course": ["Needs attention", "Mark sheet", "Rules", "What dominates", "Years"],
+    "Overview": ["Year by year"],
+    "Course": ["MDDS", "Results", "Mark sheet", "Rules"],
     "Students": ["Early warning", "Across courses"],
     "What-if": ["Scale a component"],
+    "Board": ["Decided", "Cases", "Final marks"],
     "Data": [],
 }
 

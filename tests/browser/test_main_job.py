@@ -2,61 +2,90 @@ import pytest
 
 from benchmarks.driver import serving
 from tests.browser.gradebooks import analyse_upload, gradebook
-from tests.helpers import programme_file, shared
+from tests.helpers import programme_file, rows_of, shared
 
-COURSE_TABS = (
-    "Needs attention",
-    "Mark sheet",
-    "Rules",
-    "What dominates",
-    "Relationships",
-    "Years",
-    "Report",
-    "Results",
-)
+COURSE_TABS = ("MDDS", "Results", "Mark sheet", "Rules", "Summary")
 STUDENT_TABS = ("Early warning", "Across courses", "Groups")
 TABS = {
     "Course": COURSE_TABS,
     "Students": STUDENT_TABS,
     "What-if": ("Scale a component", "Other categories"),
-    "Overview": ("MDDS picks, year by year", "Courses"),
+    "Board": ("Decided", "Cases", "Final marks", "Open"),
+    "Overview": ("Year by year", "Courses"),
 }
 
 
 def every_screen(visitor):
-    for page in ("Course", "Students", "What-if", "Methods", "Data", "Overview"):
+    for page in ("Course", "Students", "What-if", "Board", "Methods", "Data", "Overview"):
         visitor.go_to(page)
         yield
         for tab in TABS.get(page, ()):
             visitor.tab(tab)
+            if tab == "Results":
+                for panel in visitor.page.get_by_test_id("stExpander").locator("summary").all():
+                    visitor.click(panel)
             yield
 
 
 def test_a_first_visit_shows_what_there_is_to_find_and_a_click_opens_a_cohort(visit, dashboard):
     visitor = visit(dashboard)
     assert visitor.headline.startswith("In 2025/26: 5 courses and 120 students.")
-    for planted in ("synthetic students", "Exam fell", "The 40 students of Marker C", "pasted one row down"):
+    for planted in ("synthetic students", "Exam fell", "low for Marker C", "slipped by a row"):
         assert planted in visitor.text
     visitor.click(visitor.page.get_by_title("Open Design Studio 2025/26"))
-    assert visitor.headline.startswith("Team project dominates.")
+    assert visitor.headline.startswith("Team project dominates by MDDS")
     visitor.choose("Show", "The thesis's sample")
     visitor.go_to("Overview")
     assert "Suhirman (2016)" in visitor.text
     visitor.type("Search", "security")
     assert visitor.page.locator(".mdds-grid button").count() == 3
     visitor.click(visitor.page.get_by_title("Open System Security 2011"))
-    assert visitor.headline.startswith("T2 dominates. For 46 of the 90 students")
+    assert visitor.headline.startswith("T2 dominates by MDDS: for 46 of the 90 students")
     assert "All 45 students with 61-80 in T4 have 61-80 in T2." in visitor.text
     assert visit(visitor.page.url).headline == visitor.headline
 
 
 def test_sorting_and_a_finding_that_links_to_its_evidence(visit, dashboard):
     visitor = visit(f"{dashboard}/?sample=thesis")
-    visitor.choose("Sort by", "Clearest evidence")
-    assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == "Infrastructure Design Studio"
-    visitor.click(visitor.page.get_by_role("button", name="159 of 173 students have 81-100 in MT"))
-    assert visitor.page.locator("h1").inner_text() == "Artificial Intelligence 2014"
+    visitor.choose("Sort by", "Most students")
+    assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == "Artificial Intelligence"
+    visitor.click(visitor.page.get_by_title("Open Artificial Intelligence 2014"))
+    visitor.click(visitor.page.get_by_role("button", name="MT gave nearly everyone much the same score"))
+    assert visitor.page.locator("h1").inner_text() == "Board 2014"
+    assert "159 of 173 students have 81-100 in MT" in visitor.text
     assert "81-100\t159" in visitor.text
+
+
+def test_a_band_a_fold_and_a_cell_of_the_matrix_open_with_a_click(visit, dashboard):
+    visitor = visit(dashboard)
+    analyse_upload(visitor, programme_file("CS101"))
+    marks = rows_of(programme_file("CS101").read_text("utf-8"))
+    exam = next(heading for heading in marks[0] if heading.startswith("Final Exam"))
+    low = [row for row in marks[1:-1] if 21 <= 100 * float(row[exam] or 0) / float(marks[0][exam]) < 41]
+    passed = sum(float(row["Final Score"]) >= 39.5 for row in low)
+    band = visitor.page.get_by_title("Final Exam, 21-40")
+    visitor.click(band)
+    assert f"{len(low)} students with 21-40 in Final Exam: {passed} passed the course" in visitor.text
+    assert len(rows_of(visitor.download("Download this list").decode())) == len(low)
+    visitor.click(band)
+    assert "passed the course" not in visitor.text
+
+    rows = visitor.page.locator(".mdds-picture tbody tr")
+    for count in (13, 3):
+        visitor.click(visitor.page.get_by_role("button", name="Quizzes 10 parts"))
+        assert rows.count() == count
+    visitor.tab("MDDS")
+    visitor.click(visitor.page.get_by_title("Quiz 2 to Final Exam:"))
+    assert "Those of Quiz 2 that lie wholly in one category of Final Exam" in visitor.text
+    visitor.click("Compare MDDS with other methods")
+    assert visitor.page.locator("h1").inner_text().startswith("Methods on CS101")
+
+
+def test_no_page_is_wider_than_a_phone(visit, dashboard):
+    for path in ("", "course", "course?course=Statistics&tab=1", "students", "board"):
+        visitor = visit(f"{dashboard}/{path}", viewport={"width": 390, "height": 844})
+        assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 390, path
+        visitor.page.close()
 
 
 def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, dashboard, write):
@@ -66,7 +95,7 @@ def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, da
         visitor, write("__Bold__ [a](b).csv", gradebook((tag, image, "<a href='x'>%{y}</a>"), "=1+1"))
     )
     assert visitor.headline.startswith(
-        f"{image} dominates. For 30 of the 30 students, their category in {tag}"
+        f"{image} dominates by MDDS: for 30 of the 30 students, their category in {tag}"
     )
     assert "synthetic" not in visitor.text
     for _ in every_screen(visitor):
@@ -85,14 +114,12 @@ def test_oulad_goes_through_the_upload_box(visit, dashboard):
     visitor = visit(f"{dashboard}/?sample=thesis")
     analyse_upload(visitor, shared("data/grades/oulad_long.csv.gz"))
     assert visitor.headline.startswith("In 2014J: 7 courses and 8,613 students.")
-    assert (
-        "TMA4 sorts students best, over 4 years" in visitor.page.get_by_role("row", name="DDD").inner_text()
-    )
-    visitor.tab("MDDS picks, year by year")
-    assert "No component clearly dominates in any of the 22 cohorts" in visitor.text
-    assert visitor.page.locator(".mdds-grid b").count() == 0
+    assert "TMA4 sorts the students best" in visitor.page.get_by_role("row", name="BBB").inner_text()
+    visitor.tab("Year by year")
+    assert "MDDS makes no clear pick in any of the 22 cohorts" in visitor.text
+    assert visitor.page.locator(".mdds-grid .clear").count() == 0
     visitor.click(visitor.page.get_by_title("Open CCC 2014J"))
-    assert "TMA3 is best at telling stronger students from weaker" in visitor.headline
+    assert visitor.headline.startswith("Exam dominates the total")
     visitor.go_to("Students")
     visitor.tab("Early warning")
     visitor.choose("Predict", "A result in another file")
@@ -138,12 +165,13 @@ def test_visitors_at_once_see_only_their_own(visit, dashboard, write, tmp_path):
         visitor.page.get_by_text("Analyse without saving").click()
     for n, visitor in enumerate(visitors):
         visitor.page.get_by_role("tab", name="Results").wait_for()
-        visitor.type("Pass mark", str(40 + n))
+        visitor.click("Use equal weights")
+        visitor.type("Another pass mark", str(40 + n))
     for visitor in visitors:
         visitor.page.get_by_role("tab", name="Results").click()
     for n, visitor in enumerate(visitors):
         visitor.settle()
-        assert f"a pass mark of {40 + n}." in visitor.text
+        assert f"The pass mark is {40 + n}." in visitor.text
         assert [other for other in range(4) if f"Essay{other}" in visitor.page.content()] == [n]
     assert "synthetic students" in visit(f"{dashboard}/?sample=thesis").text
 
@@ -176,12 +204,12 @@ def test_three_hundred_courses_are_paged_and_searched(visit, dashboard, write):
 
 def test_back_takes_one_step_and_a_reload_keeps_the_tab(visit, dashboard):
     visitor = visit(dashboard, viewport={"width": 420, "height": 900})
-    visitor.click(visitor.page.get_by_role("button", name="Exam fell"))
+    visitor.click(visitor.page.get_by_title("Open Statistics"))
     visitor.tab("Mark sheet")
     visitor.page.reload()
-    visitor.page.get_by_text("On a borderline").wait_for()
+    visitor.page.get_by_text("Download the mark sheet").wait_for()
     visitor.page.go_back()
-    visitor.page.get_by_text("If it were put right").wait_for()
+    visitor.page.get_by_text("Click a band").wait_for()
     visitor.page.go_back()
     visitor.page.get_by_role("heading", name="Overview").wait_for()
 

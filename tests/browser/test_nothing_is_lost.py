@@ -85,14 +85,12 @@ def test_a_large_export_has_a_correction_made_since_the_last(visit, link, desk, 
 def test_a_download_clicked_at_once_is_made_with_what_was_just_chosen(visit, link):
     visitor, fetched = visit(f"{link}/course?course=Art"), []
     visitor.page.on("request", lambda request: fetched.append(request.url))
-    visitor.tab("Report")
+    visitor.click("Report")
     for form, name in (("With students", "with students"), ("Share-safe", "share-safe")) * 2:
         visitor.page.get_by_text(form, exact=True).click()
         page = visitor.download("Web page, for printing").decode()
         assert visitor.last_file_name == f"Art 2023-24 - report, {name}.html"
         assert ("Zephery" in page) == (form == "With students")
-    visitor.field("Pass mark").fill("37")
-    assert "Pass mark: 37," in visitor.download("Web page, for printing").decode()
     assert not [url for url in fetched if "/media/" in url]
 
 
@@ -115,7 +113,7 @@ def test_everything_means_the_saved_cohort_and_the_unsaved_one_of_its_name(visit
 def test_choices_outlast_a_reload_and_a_restart(visit, command):
     def sidebar():
         return [
-            *(visitor.field(label).input_value() for label in ("Categories", "Pass mark")),
+            visitor.field("Categories").input_value(),
             visitor.field("Hide names").is_checked(),
         ]
 
@@ -123,19 +121,16 @@ def test_choices_outlast_a_reload_and_a_restart(visit, command):
         visitor = visit(f"{link}/?course=File+System&year=2012&sample=thesis")
         visitor.click("Hide names")
         visitor.choose("Categories", "UK")
-        visitor.type("Pass mark", "39,5")
-        visitor.type("Pass mark", "")
-        assert "“Pass mark” needs a number, so it stays at 39.5." in visitor.text
         for page in ("Course", "What-if"):
             visitor.go_to(page)
-            assert sidebar() == ["UK", "39.5", True]
+            assert sidebar() == ["UK", True]
         visitor.type("Cuts", "45, 55, 70")
         visitor.click("Adopt for every page")
         visitor = visit(visitor.page.url)
         assert visitor.page.locator("h1").inner_text() == "What if, in File System 2012"
     with serving(*command) as link:
         visitor = visit(f"{link}/what-if")
-        assert [*sidebar(), visitor.field("Cuts").input_value()] == ["Your own", "39.5", True, "45, 55, 70"]
+        assert [*sidebar(), visitor.field("Cuts").input_value()] == ["Your own", True, "45, 55, 70"]
 
 
 def test_unsaved_uploads_outlast_the_tab_that_brought_them(visit, command, write):
@@ -185,12 +180,12 @@ def test_a_damaged_cohort_is_named_on_every_page_and_can_be_deleted(visit, link,
 
 def test_quick_presses_along_the_tabs_all_count_and_keep_the_focus(visit, link):
     visitor = visit(f"{link}/course?course=Art")
-    visitor.page.get_by_role("tab", name="Results").focus()
+    visitor.page.get_by_role("tab", name="Summary").focus()
     for pause in (20, 60, 120, 200):
-        for key in ["ArrowRight"] * 5 + ["ArrowLeft"] * 4:
+        for key in ["ArrowRight"] * 4 + ["ArrowLeft"] * 3:
             visitor.page.keyboard.press(key)
             visitor.page.wait_for_timeout(pause)
         visitor.settle()
         visitor.page.keyboard.press("ArrowLeft")
         visitor.settle()
-        assert visitor.page.locator("[role=tab][aria-selected=true]:focus").all_inner_texts() == ["Results"]
+        assert visitor.page.locator("[role=tab][aria-selected=true]:focus").all_inner_texts() == ["Summary"]

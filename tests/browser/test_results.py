@@ -15,8 +15,8 @@ pytestmark = pytest.mark.long
 MARKS = "ID,Lab,Exam\nA1,80,30\nA2,60,60\nA3,20,70\nA4,30,20\n"
 
 
-def cards(visitor):
-    return visitor.page.locator(".mdds-cards").inner_text()
+def figures(visitor):
+    return visitor.page.locator(".mdds-figures").inner_text()
 
 
 def sheet_rows(download):
@@ -29,9 +29,11 @@ def test_rules_show_their_effect_as_they_are_typed_and_outlast_a_restart(visit, 
     mdds("import", "Maths.csv", "--year", "2024", Maths=MARKS)
     with serving(*command) as address:
         visitor = visit(f"{address}/course", height=1400)
-        assert "There are no results yet." in cards(visitor)
+        assert "passed" not in figures(visitor)
         visitor.click("Use equal weights")
-        assert "2 of 4, with 2 failed." in cards(visitor)  # 55, 60, 45 and 25.
+        assert figures(visitor) == "4 students · mean 46.3%"
+        visitor.click("50")
+        assert "50% passed · 2 failed" in figures(visitor)  # 55, 60, 45 and 25.
         visitor.tab("Rules")
         stale = visit(f"{address}/course", height=1400)
         stale.tab("Rules")
@@ -48,32 +50,32 @@ def test_rules_show_their_effect_as_they_are_typed_and_outlast_a_restart(visit, 
         stale.click("Save the rules")
     with serving(*command) as address:
         visitor = visit(f"{address}/course", height=1400)
-        assert "1 of 4, with 3 failed." in cards(visitor)
+        assert "25% passed · 3 failed" in figures(visitor)
         visitor.tab("Mark sheet")
         visitor.click("Failed")
         assert {
             row["ID"]: row["Reason"] for row in sheet_rows(visitor.download("Download the mark sheet"))
         } == {
-            "A1": "Fail: total 46.65, needs 50",
-            "A3": "Fail: Lab 20, needs 35",
-            "A4": "Fail: Lab 30, needs 35; total 23.33, needs 50",
+            "A1": "total 46.65, needs 50",
+            "A3": "Lab 20, needs 35",
+            "A4": "Lab 30, needs 35; total 23.33, needs 50",
         }
         visitor.tab("Rules")
         visitor.click("Remove the rules")
         visitor.click("Remove them")
-        assert "There are no results yet." in cards(visitor)
+        assert "passed" not in figures(visitor)
 
 
 def test_rules_found_in_a_canvas_export_are_accepted_with_one_click(visit, dashboard):
     visitor = visit(f"{dashboard}/?sample=thesis", height=1400)
     analyse_upload(visitor, programme_file("CS101"))
-    assert "204 of 220, with 16 failed." in cards(visitor)
-    visitor.tab("Rules")
-    weighting = "Quizzes 20% (best 8 of 10), Assignments 30%, Exam 50%, plus bonus."
-    assert f"Your totals follow: {weighting} All 220 agree." in visitor.text
+    assert "220 students · 93% passed · 16 failed" in figures(visitor)
+    weighting = "Quizzes 20% (best 8 of 10), Assignments 30%, Exam 50%, plus bonus"
+    assert f"Totals follow {weighting}, pass at 40. All 220 agree." in visitor.text
     visitor.click("Use these rules")
+    visitor.tab("Rules")
     assert f"In force: {weighting}" in visitor.text
-    assert "204 of 220, with 16 failed." in cards(visitor)
+    assert "220 students · 93% passed · 16 failed" in figures(visitor)
 
 
 def test_scaling_an_exam_gives_a_sheet_and_leaves_the_marks(visit, dashboard):
@@ -83,8 +85,7 @@ def test_scaling_an_exam_gives_a_sheet_and_leaves_the_marks(visit, dashboard):
     visitor.tab("Scale a component")
     visitor.type("Percentage points to add", "15")
     assert visitor.headline.startswith("Fails go from 72 to 17.")
-    rows = sheet_rows(visitor.download("Download the scaled sheet"))
+    rows = sheet_rows(visitor.download("Download the marks as tried"))
     assert [sum(row[f"Result {when}"] == "Fail" for row in rows) for when in ("before", "after")] == [72, 17]
     visitor.go_to("Course")
-    assert "128 of 200, with 72 failed." in cards(visitor)
-    assert "at a pass mark of 40." in visitor.text
+    assert "64% passed (96% in 2024-25) · 72 failed" in figures(visitor)

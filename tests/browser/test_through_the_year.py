@@ -11,8 +11,8 @@ def test_week_six_then_the_pass_mark_in_one_click(visit, command):
         lecturer = visit(link, height=1100)
         lecturer.upload(RESULTS / "BIO101 2026-27.xlsx")
         lecturer.click("Save")
-        assert "Nobody has passed or failed yet. Final exam is still to be marked." in lecturer.text
-        assert not lecturer.page.locator(".mdds-cards em").count()
+        assert "Final exam is still to be marked." in lecturer.text
+        assert lecturer.headline.startswith("Midterm dominates the total so far")
         assert "What is the pass mark?" in lecturer.text
         lecturer.page.get_by_role("button", name="50", exact=True).dblclick()
         lecturer.settle()
@@ -23,7 +23,7 @@ def test_week_six_then_the_pass_mark_in_one_click(visit, command):
         at_risk = rows_of(lecturer.download("Download this list").decode())
         assert at_risk
         assert all(float(row["Needs in the rest"]) > float(row["Mark so far"] or 0) for row in at_risk)
-        assert f"{len(at_risk)} of 25" in lecturer.text
+        assert f"25 students · {len(at_risk)} on course to fail" in lecturer.text
 
 
 def test_weights_that_cover_part_of_the_course_are_asked_about_once(visit, command, write):
@@ -38,9 +38,9 @@ def test_weights_that_cover_part_of_the_course_are_asked_about_once(visit, comma
     with serving(*command) as link:
         lecturer = visit(link)
         lecturer.go_to("Course")
-        assert "Of 3 students: 2 passed (67%) and 1 failed (33%)." in lecturer.text
+        assert "3 students · 67% passed · 1 failed" in lecturer.text
         lecturer.choose("Stage", "In progress")
-        assert "Nobody has passed or failed yet." in lecturer.text
+        assert "mean so far" in lecturer.text
 
 
 def test_a_scaling_from_the_what_if_page_outlasts_a_reload_and_can_be_withdrawn(visit, command):
@@ -57,14 +57,14 @@ def test_a_scaling_from_the_what_if_page_outlasts_a_reload_and_can_be_withdrawn(
         chair.settle()
         assert chair.headline == "Decided already: Exam gains 15 percentage points."
         chair.go_to("Course")
-        assert "183 of 200, with 17 failed." in chair.text
+        assert "· 17 failed" in chair.text
         chair.go_to("Board")
         chair.tab("Decided")
         assert "A harder paper" in chair.text
         chair.page.get_by_role("button", name="Withdraw").dblclick()
         chair.settle()
         chair.go_to("Course")
-        assert "128 of 200, with 72 failed." in chair.text
+        assert "· 72 failed" in chair.text
 
 
 def test_a_scaling_that_was_only_noted_is_offered(visit, command, tmp_path):

@@ -106,9 +106,9 @@ def test_a_slider_stops_short_of_its_neighbour(visitor):
     assert visitor.field("Cuts").input_value() == "40, 41, 61, 81"
 
 
-def test_the_uk_categories_offer_their_pass_mark(visit, dashboard):
+def test_other_categories_change_no_result(visit, dashboard):
     visitor = visit(f"{dashboard}/course?sample=thesis")
+    figures = visitor.page.locator(".mdds-figures").inner_text()
     visitor.choose("Categories", "UK")
-    assert visitor.field("Pass mark").input_value() == "50"
-    visitor.click(visitor.page.get_by_role("button", name="40"))
-    assert visitor.field("Pass mark").input_value() == "40"
+    assert "passed" in figures
+    assert visitor.page.locator(".mdds-figures").inner_text() == figures

@@ -2,14 +2,11 @@
 
 import numpy as np
 
-from dashboard.presentation.domination.answer_cards import cards
-from dashboard.presentation.domination.headlines import what_it_means
 from dashboard.presentation.results.mark_sheet_tables import marks_as_given
-from engine.domination.analysis import analyse
 from engine.model.settings import Settings
 from engine.results.attempts import Result
 from engine.results.statistics import summarise
-from tests.helpers import marks, scaled, sheet_of, summary
+from tests.helpers import marks, scaled, sheet_of
 
 GIVEN = [
     (13, 16),
@@ -32,16 +29,6 @@ def test_a_scaling_passes_whom_the_workbooks_own_rounding_would():
     # The last student has 22.475 + 15 = 37.475, and with five points more in the exam 39.975, shown as 40.0.
     for places, result in ((1, Result.PASS), (3, Result.FAIL)):
         assert scaled(sheet_of(workbook(places), 40), "Exam", add=5).after.results[-1] == result
-
-
-def test_the_cards_say_who_passed_and_how_the_exam_compares():
-    analysis = analyse(workbook(1), Settings())
-    figures = summary(analysis, 40)
-    assert cards(analysis, figures, None, None)[0].meaning == "6 of 8, with 2 failed."
-    # 324 of 640 marks in the exam, and 101.99 of 160 in the essay.
-    assert "Its mean is 51%, against 64% in the other work." in what_it_means(
-        analysis, figures.heaviest, None
-    )
 
 
 def test_a_components_pass_rate_leaves_out_the_excused_and_the_unmarked_but_not_the_absent():

@@ -168,19 +168,22 @@ def test_a_pick_is_never_shown_with_the_worst_value():
     ("picks", "sentence"),
     [
         ((0, 0, 0), "The methods agree: MDDS and MAR pick a0."),
-        ((None, None, 1), "Only one method makes a pick: MAR picks a1; MDDS makes no pick."),
-        ((0, 0, None), "Only one method makes a pick: MDDS picks a0; MAR makes no pick."),
-        ((0, 0, 0, None), "The methods that make a pick agree: MDDS and MAR pick a0; TR makes no pick."),
+        ((None, None, 1), "MDDS makes no pick, so the picks of its relatives below say little."),
+        ((0, 0, None), "Only one method makes a pick: MDDS picks a0; MAR makes no clear pick."),
+        (
+            (0, 0, 0, None),
+            "The methods that make a pick agree: MDDS and MAR pick a0; TR makes no clear pick.",
+        ),
         ((0, 0, 1), "The methods differ: MDDS picks a0; MAR picks a1."),
-        ((None, None, None), "No method makes a pick."),
     ],
 )
 def test_agreement_takes_two(picks, sentence):
     results = {
-        name: SelectorResult(Ranking((0, 0), (0, 1), pick), 0, None)
+        name: SelectorResult(Ranking((1, 0.5), (0, 1), pick), 0, None)
         for name, pick in zip(("MDDS", "MDA", "MAR", "TR"), picks, strict=False)
     }
-    assert method_sentences.where_selectors_agree(make_table([[0, 0]]), results) == sentence
+    table = make_table([[n % 2, n % 4] for n in range(40)])
+    assert method_sentences.where_selectors_agree(table, results) == sentence
 
 
 def result(labels, *, silhouette=0.5, classes=None):

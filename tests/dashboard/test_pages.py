@@ -44,7 +44,9 @@ def draw(visit, page, tab=None):
     app.session_state["more options"] = True
     app.run()
     assert not app.exception
-    assert "mdds-headline" in "".join(each.proto.body for each in app.get("html"))
+    has_a_sentence = page is not Page.COURSE or (tab or 0) <= CourseTab.MDDS
+    opening = "mdds-headline" if has_a_sentence else "mdds-figures"
+    assert opening in "".join(each.proto.body for each in app.get("html"))
     return app
 
 

@@ -13,7 +13,9 @@ import pytest
 
 from dashboard.department import browsing, editing
 from dashboard.presentation.decisions.decision_sentences import what_it_does
-from dashboard.presentation.domination.headlines import decides_the_total
+from dashboard.presentation.domination.headlines import headline
+from engine.domination.analysis import analyse
+from engine.model.settings import Settings
 from engine.results.achieved_weight import achieved_weights
 from engine.results.grading import mark_sheets
 from tests.helpers import PROGRAMME, programme_file, read_path, saved, scaled, sheet_of
@@ -172,9 +174,9 @@ def test_a_canvas_export_gives_its_exams_weight_with_nothing_typed():
     exam = [0.5 * float(row["Exam Final Score"]) for row in rows]
     totals = [float(row["Final Score"]) - float(row["Bonus challenge (33509)"] or 0) for row in rows]
     share = np.cov(exam, totals)[0, 1] / np.var(totals, ddof=1)
-    assert decides_the_total(achieved_weights(sheet_of(cohort)).heaviest) == (
-        f"Final Exam decides most of the total: 50% of the weight, "
-        f"and {share:.0%} of the differences between students."
+    assert headline(analyse(cohort, Settings()), achieved_weights(sheet_of(cohort)).heaviest) == (
+        f"Final Exam dominates the total: it has 50% of the weight, "
+        f"and makes {share:.0%} of the differences between students."
     )
 
 

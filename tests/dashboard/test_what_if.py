@@ -88,7 +88,7 @@ def test_the_bars_count_each_category_and_a_component_with_its_own_cuts_has_its_
     settings = Settings().with_binning(Binning((50,), ("Fail", "Pass")), component="B")
     keys, bars = students_per_category(analysis_of([[10, 49], [45, 50], [60, 90], [NAN, 70]], settings))
     assert [(name, [piece.title for piece in pieces]) for name, pieces in bars] == [
-        ("A", ["No score: 1 student", "0-20: 1 student", "41-60: 2 students"]),
+        ("A", ["0-20: 1 student", "41-60: 2 students", "No score: 1 student"]),
         ("B", ["Fail: 1 student", "Pass: 3 students"]),
     ]
     (_, (whose, key)), (_, (_, pieces)) = keys, bars

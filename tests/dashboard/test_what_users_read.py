@@ -10,16 +10,13 @@ Each category of Exam lies inside one of Lab's, and none of Lab's inside one of 
 
 import io
 import re
-from dataclasses import replace
 
 import numpy as np
 import openpyxl
 import pytest
 
 from dashboard.presentation.domination import (
-    answer_cards,
     category_figures,
-    domination_figures,
     domination_tables,
     explanation,
     headlines,
@@ -35,7 +32,7 @@ from dashboard.presentation.results import (
     result_tables,
     rule_sentences,
 )
-from dashboard.presentation.results.course_rows import course_row
+from dashboard.presentation.results.course_rows import course_row, year_figures
 from dashboard.presentation.warning import warning_sentences
 from dashboard.reports.excel import write_one_sheet
 from engine.domination.analysis import analyse
@@ -46,7 +43,7 @@ from engine.results.achieved_weight import achieved_weights
 from engine.results.borderlines import find_borderlines
 from engine.results.statistics import summarise, tally_of
 from engine.warning.risk import Accuracy
-from tests.helpers import ROOT, analysis_of, make_cohort, marks, sample, sheet_of, summary
+from tests.helpers import ROOT, analysis_of, make_cohort, marks, sheet_of, summary
 
 SCORES = list(zip([50] * 4 + [70] * 4, [10, 30, 48, 52, 70, 70, 90, 90], strict=True))
 DETAILS = {"names": ["Lab", "Exam"], "weights": [60, 40]}
@@ -61,10 +58,8 @@ def as_dicts(listing):
 
 def test_who_passed():
     assert result_sentences.outcome(tally_of(SHEET)) == "Of 8 students: 5 passed (63%) and 3 failed (38%)."
-    card = answer_cards.cards(ANALYSIS, summary(ANALYSIS), YEAR_BEFORE, None)[0]
-    assert card[1:3] == (
-        "63% passed",
-        "5 of 8, with 3 failed. In 2023, 88% passed.",
+    assert result_sentences.the_class_in_figures(summary(ANALYSIS), YEAR_BEFORE) == (
+        "8 students · 63% passed (88% in 2023) · 3 failed · mean 59.0%"
     )
 
 
@@ -87,13 +82,17 @@ def test_each_components_figures():
 def test_the_overviews_row_and_opening():
     now = summary(ANALYSIS)
     row = course_row([YEAR_BEFORE, now], now, "2024")
-    assert (row.students, row.passed) == ("8", "63%")
-    assert [(bar.height, bar.title) for bar in row.passed_by_year] == [
-        (7 / 8, "2023: 88%"),
-        (5 / 8, "2024: 63%"),
+    assert (row.students, row.failed) == ("8", "38%")
+    assert [(bar.height, bar.title) for bar in row.fails_by_year] == [
+        (1 / 3, "2023: 13% failed"),
+        (1, "2024: 38% failed"),
     ]
-    assert row.dominates == [("Exam", "has 40% of the weight, 65% of the spread")]
-    assert (row.evidence, row.is_clear) == ("weak evidence", False)
+    assert [piece.students for piece in row.categories] == [1, 1, 6, 6, 2]
+    assert row.dominates == ("Exam", "makes 65% of the differences")
+    assert year_figures([YEAR_BEFORE, now], "2024").fail_rates == [
+        ("2023", 1 / 8, "13%"),
+        ("2024", 3 / 8, "38%"),
+    ]
     assert result_sentences.the_year_in_all("2024", [now], 8) == (
         "In 2024: 1 course and 8 students. 63% of results are passes."
     )
@@ -122,7 +121,7 @@ def test_intended_and_achieved_weight():
         ("Achieved", "35%"),
     ]
     assert headlines.headline(ANALYSIS, found.heaviest).startswith(
-        "Exam decides most of the total: 40% of the weight, and 65% of the differences between students."
+        "Exam dominates the total: it has 40% of the weight, and makes 65% of the differences"
     )
 
 
@@ -131,9 +130,6 @@ def test_the_matrix_has_the_dominating_component_in_its_row():
         ("Lab", "0.00", "1.00"),
         ("Exam", "0.00", "0.00"),
     ]
-    drawn = domination_figures.matrix(ANALYSIS)
-    assert (drawn.data[0].z[0][1], drawn.data[0].z[1][0]) == (1, 0)
-    assert drawn.data[0].hovertext[0][1] == "Exam tells you Lab for 8 students"
     assert headlines.about_the_pick(ANALYSIS) == (
         "MDDS ranks Lab first: for 8 of the 8 students, "
         "their category in Exam tells you their category in Lab (degree 1.00). "
@@ -190,28 +186,6 @@ def test_a_card_shows_the_mark_as_it_was_given():
 
 
 @pytest.mark.parametrize(
-    ("year", "opening", "cards"),
-    [
-        (
-            "2011",
-            "T2 dominates. For 46 of the 90 students, their category in T4",
-            [("T4, MT and T3", True), ("T2", True)],
-        ),
-        (
-            "2012",
-            "No component stands out at telling stronger students from weaker. Nothing dominates",
-            [("None stands out", False), ("Nothing", False)],
-        ),
-    ],
-)
-def test_only_an_answer_that_holds_is_stressed(year, opening, cards):
-    analysis = analyse(sample("System Security", year), Settings())
-    assert headlines.headline(analysis, ()).startswith(opening)
-    found = answer_cards.cards(analysis, summary(analysis), None, None)
-    assert [(card.answer, card.holds) for card in found[2:]] == cards
-
-
-@pytest.mark.parametrize(
     ("show", "number", "text"),
     [
         (as_share, 23 / 40, "58%"),
@@ -239,22 +213,6 @@ def test_a_download_holds_what_is_shown():
 def test_no_number_is_rounded_outside_the_one_rule():
     sources = {path.name: path.read_text("utf-8") for path in (ROOT / "dashboard").rglob("*.py")}
     assert [name for name, text in sources.items() if re.search(r":,?\.\d+[f%]\}", text)] == []
-
-
-def test_the_bars_of_a_rows_grades():
-    graded = summary(
-        analyse(
-            replace(
-                COHORT,
-                rules=Rules(
-                    grades={"A": 75, "P": 50, "F": 0}, group=(Group(("Lab",), 60), Group(("Exam",), 40))
-                ),
-            ),
-            Settings(),
-        )
-    )
-    bars = course_row([graded], graded, "2024").grades
-    assert [(bar.title, bar.height) for bar in bars] == [("F: 3", 1), ("P: 3", 1), ("A: 2", 2 / 3)]
 
 
 def test_rules_in_words():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dashboard.pages import finding_panel
+from dashboard.pages import finding_panel, students
 from dashboard.pages.kit import show
 from dashboard.pages.kit.reason_form import applying, reason_form, remove_note_button, setting_aside
 from dashboard.pages.state.screen import Screen
@@ -80,7 +80,9 @@ def _opened(screen: Screen, topic: str, item: Item) -> None:
     else:
         show.note(finding(item), "strong")
         reason_form(screen, topic, setting_aside(screen, screen.of_the_year, topic))
-        show.caption("They are listed under Cases.")
+        if st.button("See these students", type="tertiary", icon=":material/arrow_forward:"):
+            screen.visit.kept[students.TABS_KEY] = students.ACROSS_COURSES
+            screen.visit.go_to(Page.STUDENTS)
 
 
 def _noted_scaling(screen: Screen, sheet: MarkSheet, topic: str, note: Note) -> None:
