@@ -90,12 +90,12 @@ def test_many_components_fold_by_like_names_or_by_the_rules_groups():
     assert [row.name for row in rows_of(plain, {40}) if row.is_in_a_fold] == names[40:59]
 
     groups = (
-        Group(name="Coursework", components=tuple(names[:59]), weight=30),
-        Group(components=("Exam",), weight=70),
+        Group(name="Coursework", components=tuple(names[:59]), weight=90),
+        Group(components=("Exam",), weight=10),
     )
-    exam, coursework = rows_of(sheet_of(replace(plain.cohort, rules=Rules(group=groups))))
-    totals = 0.3 * scores[:, :59].mean(axis=1) + 0.7 * scores[:, 59]
-    share = np.cov(0.7 * scores[:, 59], totals)[0, 1] / totals.var(ddof=1)
+    coursework, exam = rows_of(sheet_of(replace(plain.cohort, rules=Rules(group=groups))))
+    totals = 0.9 * scores[:, :59].mean(axis=1) + 0.1 * scores[:, 59]
+    share = np.cov(0.1 * scores[:, 59], totals)[0, 1] / totals.var(ddof=1)
     assert (coursework.name, coursework.fold, exam.share.text) == ("Coursework", "59 parts", f"{share:.0%}")
 
 

@@ -8,6 +8,7 @@ from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 import tomli_w
@@ -84,7 +85,8 @@ def on_the_page(desk, tab):
     headings = {
         key: column["label"] for key, column in json.loads(table.proto.columns).items() if "label" in column
     }
-    return text, table.value.rename(columns=headings).to_dict("records")
+    cells = table.value.map(lambda cell: "".join(cell) if isinstance(cell, np.ndarray) else cell)
+    return text, cells.rename(columns=headings).to_dict("records")
 
 
 def paper(mdds, kind, year):
