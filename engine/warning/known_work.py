@@ -13,7 +13,7 @@ from engine.model.errors import InputError
 from engine.model.participation import choose_participants
 from engine.model.settings import Settings
 from engine.numeric.arrays import Flags, Floats, known_mean
-from engine.results.mark_sheet import MarkSheet
+from engine.results.mark_sheet import MarkSheet, Source
 
 _LOWEST_STANDING = -0.5
 _MORE_BLANKS_THAN_USUAL = 0.25
@@ -74,7 +74,9 @@ def shared_components(past: Cohort, now: Cohort) -> list[str]:
 def known_so_far(past: Cohort, now: MarkSheet) -> list[str]:
     """All that is marked in a year under way; of a finished one, the first third."""
     shared = shared_components(past, now.cohort)
-    return shared if now.progress.is_under_way else shared[: max(len(shared) // 3, 1)]
+    # Plain scores cannot say that work is to come, except by being only a part of last year's.
+    lacks_work = now.source is Source.MEAN and len(_marked(now.cohort)) == len(shared) < len(_marked(past))
+    return shared if now.progress.is_under_way or lacks_work else shared[: max(len(shared) // 3, 1)]
 
 
 def _marked(cohort: Cohort) -> list[str]:
