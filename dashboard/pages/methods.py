@@ -12,7 +12,6 @@ from dashboard.pages.kit.plain_file import upload_plain_file
 from dashboard.pages.state.caches import remembered
 from dashboard.pages.state.screen import Screen
 from dashboard.pages.state.visit import kept
-from dashboard.pages.students.splitting import choose_cluster_count
 from dashboard.presentation.domination import headlines
 from dashboard.presentation.kit.phrases import sentences
 from dashboard.presentation.methods import method_sentences, method_tables, together
@@ -21,6 +20,7 @@ from data.tables.categorical import CategoricalData, categorise_sheet
 from engine.domination.table import Table
 from engine.groups.associations import find_associations
 from engine.groups.classification import classify_by_clustering
+from engine.groups.clustering import MOST_GROUPS
 from engine.groups.comparison import (
     QUICK_METHODS,
     ClustererResult,
@@ -100,8 +100,9 @@ def _clusterers(key: str, cache_key: str, read: CategoricalData) -> None:
     table, classes = read.table, read.classes
     st.header("Clustering methods", anchor=False)
     with st.container(horizontal=True):
-        groups = choose_cluster_count(
-            remembered(lambda: usual_groups(table, classes), "suggested", cache_key), key
+        suggested = remembered(lambda: usual_groups(table, classes), "suggested", cache_key)
+        groups = st.number_input(
+            f"Groups ({suggested} suggested)", 1, MOST_GROUPS, width=220, **kept(f"clusters {key}", suggested)
         )
         which = st.segmented_control(
             "Methods",

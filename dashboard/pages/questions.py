@@ -27,16 +27,17 @@ _FOR_ALL = "pass mark for all"
 _NO_GROUP = "Nothing: it does not count"
 
 
-def ask_the_first(screen: Screen) -> None:
-    """One question at a time, on the chosen cohort."""
+def ask_the_first(screen: Screen, *, even_of_plain_scores: bool = False) -> None:
+    """One question at a time, on the chosen cohort. Plain scores have no results to need a pass mark for."""
     sheet = screen.sheet()
     if not screen.may_change(screen.chosen):
         return
+    lacks_one = sheet.lacks_a_pass_mark or (even_of_plain_scores and sheet.pass_mark is None)
     if sheet.cohort.unplaced:
         _ask_which_group(screen, sheet)
     elif not sheet.progress.is_sure:
         _ask_if_finished(screen, sheet)
-    elif sheet.lacks_a_pass_mark and not any(offer.rules.pass_mark for _, offer in _offers(screen)):
+    elif lacks_one and not any(offer.rules.pass_mark for _, offer in _offers(screen)):
         _ask_for_the_pass_mark(screen, sheet)
 
 

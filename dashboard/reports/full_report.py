@@ -53,7 +53,7 @@ def section(docket: Docket, key: CohortKey, groups: int | None) -> Section:
     )
     if not len(analysis.table):
         return section
-    grouping = usual_grouping(analysis, groups)
+    grouping = usual_grouping(analysis, groups, sheet)
     section.parts.extend(docket.decisions(key))
     section.parts.extend(_results(analysis, sheet))
     if not headlines.why_no_result(analysis):

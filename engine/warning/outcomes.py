@@ -69,8 +69,7 @@ def usually_poor(results: Iterable[str]) -> list[str]:
 def _is_under(scores: Floats, sheet: MarkSheet) -> Flags:
     if sheet.pass_mark is None:
         raise InputError(
-            f"It takes a pass mark to say who struggled in {sheet.cohort.title}, and it has none. "
-            "Give it one in the course's rules."
+            f"It takes a pass mark to say who struggled in {sheet.cohort.title}, and it has none."
         )
     return np.asarray(comparable(scores) < sheet.pass_mark)
 

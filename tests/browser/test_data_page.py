@@ -134,6 +134,8 @@ def test_a_sheet_per_year_takes_its_course_once_and_early_warning_uses_all_that_
     visitor.tab("Early warning")
     assert visitor.page.get_by_test_id("stMultiSelect").inner_text().split()[4:] == ["Quiz", "Essay"]
     assert visitor.headline.startswith("It takes a pass mark to say who struggled in Biology 2023-24")
+    visitor.click("50")
+    assert "Learned from Quiz and Essay, for 30 students of Biology 2023-24" in visitor.text
 
 
 def test_a_programme_is_a_line_for_each_cohort_and_one_save(visit, command, desk):

@@ -72,9 +72,3 @@ def _choose_rules(screen: Screen, analysis: Analysis) -> Grouping:
         lambda: by_rules(analysis, int(count), screen.sheet()),
         *("rules", analysis.cache_key, count, *screen.depending_on([screen.chosen])),
     )
-
-
-def choose_cluster_count(suggested: int, subject: str) -> int:
-    label = f"Groups ({suggested} suggested)"
-    groups: int = st.number_input(label, 1, MOST_GROUPS, width=220, **kept(f"clusters {subject}", suggested))
-    return groups

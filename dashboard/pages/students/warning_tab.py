@@ -44,7 +44,7 @@ def view(screen: Screen, analysis: Analysis) -> None:
 def _this_course(screen: Screen) -> str:
     """Show the chosen cohort's list, and give the headline."""
     with st.container():  # Who struggled, and what anyone needs, may wait for a pass mark.
-        questions.ask_the_first(screen)
+        questions.ask_the_first(screen, even_of_plain_scores=True)
     try:
         warning = _choose_warning(screen)
     except InputError as error:
