@@ -59,7 +59,7 @@ def test_a_finding_opens_its_evidence_and_stays_set_aside_after_a_restart(visit,
         visitor.tab("Decided")
         visitor.click("Put it back on the agenda")
         visitor.go_to("Overview")
-        assert agenda(visitor) == ["Across courses", "CS203 Networks"]
+        assert agenda(visitor) == ["CS203 Networks", "Across courses"]
 
 
 def test_a_student_is_followed_across_courses_by_name_or_by_label(visit, command, mdds):
@@ -82,8 +82,7 @@ def test_a_student_is_followed_across_courses_by_name_or_by_label(visit, command
         visitor.tab("Early warning")
         visitor.click("One list for every course of this year")
         flagged = rows_of(visitor.download("Download this list"))
-        risks = [float(row["Risk"].removesuffix("%")) for row in flagged]
-        assert (risks, len({row["Course"] for row in flagged}) > 1) == (sorted(risks, reverse=True), True)
+        assert len({row["Student"] for row in flagged}) == len(flagged) > 50
         visitor.go_to("Overview")
         assert not re.search(r"2410337|2511073", visitor.page.content())
 

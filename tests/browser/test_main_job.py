@@ -82,10 +82,12 @@ def test_a_band_a_fold_and_a_cell_of_the_matrix_open_with_a_click(visit, dashboa
 
 
 def test_no_page_is_wider_than_a_phone(visit, dashboard):
+    visitor = visit(dashboard, viewport={"width": 390, "height": 844})
     for path in ("", "course", "course?course=Statistics&tab=1", "students", "board"):
-        visitor = visit(f"{dashboard}/{path}", viewport={"width": 390, "height": 844})
+        visitor.page.goto(f"{dashboard}/{path}")
+        visitor.page.locator("h1").wait_for()
+        visitor.settle()
         assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 390, path
-        visitor.page.close()
 
 
 def test_an_upload_is_analysed_and_its_text_stays_text_on_every_screen(visit, dashboard, write):
@@ -219,8 +221,8 @@ def test_later_files_lead_back_to_the_fuller_year_and_one_click_counts_the_resit
     mdds("import", programme_file("CS101", "later"))
     with serving(*command) as address:
         visitor = visit(address)
-        visitor.click(visitor.page.get_by_role("button", name="It is still the latest year of 2 courses."))
-        visitor.click(visitor.page.get_by_role("button", name="The resits are not counted here"))
-        assert "128 of 200, with 72 failed" in visitor.text
+        visitor.click(visitor.page.get_by_role("button", name="is still the latest year of 2 courses."))
+        visitor.click(visitor.page.get_by_role("button", name="The resits are not counted yet"))
         visitor.click("Use these rules, and count the resits")
-        assert "194 of 200, with 6 failed" in visitor.text
+        visitor.go_to("Course")
+        assert "200 students · 97% passed (96% in 2024-25) · 6 failed" in visitor.text

@@ -29,7 +29,6 @@ _KINDS = {
     FindingKind.SLIP: "seems to have slipped by a row",
     FindingKind.UNRELATED: "is unrelated to the other work",
     FindingKind.OUTLIER: "has a score to check",
-    FindingKind.TOTAL: "Some totals do not add up",
     FindingKind.WEIGHT: "does not have the weight that was intended",
     FindingKind.CROWDED: "gave nearly everyone much the same score",
     FindingKind.ABSENCES: "has many missing scores",
@@ -59,7 +58,9 @@ def in_a_word(item: Item) -> str:
         return f"{seen.component} {moved} {_points(seen.move)}, against earlier years"
     if isinstance(seen, MarkerGap):
         return f"{seen.component} is {_points(seen.gap)} {'low' if seen.gap < 0 else 'high'} for {seen.group}"
-    return _KINDS[item.kind] if isinstance(seen, WrongTotals) else f"{seen.component} {_KINDS[item.kind]}"
+    if isinstance(seen, WrongTotals):
+        return "The resits are not counted yet" if seen.before_a_resit else "Some totals do not add up"
+    return f"{seen.component} {_KINDS[item.kind]}"
 
 
 def finding(item: Item, *, with_students: bool = True) -> str:
