@@ -33,9 +33,11 @@ def _percentages(marks: Sequence[Mark], maximum: float) -> Floats:
 
 def marks_in(cohort: Cohort, column: int) -> list[Mark]:
     """Each student's mark in a component, as it was given."""
-    points = _points(cohort.scores[:, column], cohort.components[column].maximum)
-    absences = cohort.absences[:, column].tolist()
-    return [_WORDS.get(absence, mark) for mark, absence in zip(points, absences, strict=True)]
+    marks: list[Mark] = [*_points(cohort.scores[:, column], cohort.components[column].maximum)]
+    absences = cohort.absences[:, column]
+    for row in absences.nonzero()[0].tolist():
+        marks[row] = _WORDS[absences[row]]
+    return marks
 
 
 def all_marks(cohort: Cohort) -> dict[str, list[Mark]]:
@@ -92,10 +94,11 @@ def totalled_from(cohort: Cohort, marks: Mapping[str, Sequence[Mark]]) -> Cohort
         return cohort
     earlier = []
     for name, present in all_marks(cohort).items():
-        pairs = zip(marks.get(name, present), present, strict=True)
-        values = tuple(None if before == now else before for before, now in pairs)
-        earlier.append(Record(RecordKind.EARLIER, values, name))
-    return replace(cohort, records=(*cohort.records, *(record for record in earlier if not record.is_empty)))
+        if list(marks.get(name, present)) != present:
+            pairs = zip(marks[name], present, strict=True)
+            values = tuple(None if before == now else before for before, now in pairs)
+            earlier.append(Record(RecordKind.EARLIER, values, name))
+    return replace(cohort, records=(*cohort.records, *earlier))
 
 
 def changed_since_totalled(cohort: Cohort) -> Flags:

@@ -40,9 +40,10 @@ def in_force(cohort: Cohort) -> Cohort:
     on_results = tuple(decision for decision in cohort.decisions if isinstance(decision, ResultDecision))
     if len(on_results) == len(cohort.decisions):
         return cohort
-    columns = all_marks(cohort)
+    names = cohort.component_names
+    columns = {names[column]: marks_in(cohort, column) for column in decisions_by_column(cohort)}
     for change in mark_changes(cohort):
-        columns[cohort.component_names[change.column]][change.row] = change.after
+        columns[names[change.column]][change.row] = change.after
     decided = with_marks(replace(cohort, decisions=on_results), columns)
     return totalled_from(decided, all_marks(as_totalled(cohort)))
 
@@ -54,8 +55,9 @@ def mark_changes(cohort: Cohort) -> list[MarkChange]:
         marks = marks_in(cohort, column)
         step = marking_step(marks)
         for decision in decisions:
+            whose = decision.student if isinstance(decision, MarkDecision) else EVERYONE
             for row, student in enumerate(cohort.students.ids):
-                if student in decision.spent:
+                if whose not in (student, EVERYONE) or student in decision.spent:
                     continue
                 after = decided_mark(decision, marks[row], cohort, row=row, column=column, step=step)
                 if after is not None and after != marks[row]:

@@ -80,8 +80,10 @@ def _of(working: Working) -> Outcomes:
 def _where_they_agree(cohort: Cohort, lenient: Rules, strict: Rules, passing: PassMark) -> Outcomes:
     """The outcomes that are the same at both ends of all that is known only as an interval."""
     interval = passing.interval
-    at_best = _of(apply_rules(cohort, lenient, interval and interval.lowest))
     at_worst = _of(apply_rules(cohort, strict, interval and interval.highest))
+    if lenient is strict and (interval is None or passing.is_given):
+        return at_worst
+    at_best = _of(apply_rules(cohort, lenient, interval and interval.lowest))
     same_total = np.isclose(at_best.totals, at_worst.totals, rtol=0, atol=1e-4, equal_nan=True)
     at_worst.withhold((at_best.results != at_worst.results) | ~same_total, Basis.ON_THE_LINE)
     return at_worst

@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.driver import serving
+from data.sample.thesis import sample_cohorts
 from tests.browser.gradebooks import analyse_upload, gradebook
 from tests.helpers import programme_file, rows_of, shared
 
@@ -48,7 +49,10 @@ def test_a_first_visit_shows_what_there_is_to_find_and_a_click_opens_a_cohort(vi
 def test_sorting_and_a_finding_that_links_to_its_evidence(visit, dashboard):
     visitor = visit(f"{dashboard}/?sample=thesis")
     visitor.choose("Sort by", "Most students")
-    assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == "Artificial Intelligence"
+    sizes = {}
+    for cohort in sorted(sample_cohorts(), key=lambda cohort: cohort.year):
+        sizes[cohort.course] = len(cohort.students)
+    assert visitor.page.locator(".mdds-grid tbody th").first.inner_text() == max(sizes, key=sizes.get)
     visitor.click(visitor.page.get_by_title("Open Artificial Intelligence 2014"))
     visitor.click(visitor.page.get_by_role("button", name="MT gave nearly everyone much the same score"))
     assert visitor.page.locator("h1").inner_text() == "Board 2014"
