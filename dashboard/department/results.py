@@ -23,11 +23,14 @@ class Results:
         self._desk = desk
         self._department_pass_mark = choosing.department_pass_mark(desk)
         self._courses: dict[Shelf, dict[str, list[CohortRef]]] = {}
+        self._revisions: dict[tuple[Shelf, str], str] = {}
 
     def key(self, ref: CohortRef) -> str:
         """Text that stands for everything that the cohort's results depend on."""
-        revisions = " ".join(str(year.entry.revision)[:20] for year in self._years(ref))
-        return f"{ref.entry.revision} {ref.year} {revisions} {self._pass_mark(ref)}"
+        course = ref.shelf, ref.key.course
+        if course not in self._revisions:
+            self._revisions[course] = " ".join(str(year.entry.revision)[:20] for year in self._years(ref))
+        return f"{ref.entry.revision} {ref.year} {self._revisions[course]} {self._pass_mark(ref)}"
 
     def sheets(self, refs: Sequence[CohortRef], *, hide_names: bool = False) -> list[MarkSheet]:
         """In their files' order, as `browsing.load_in_file_order` gives the cohorts."""

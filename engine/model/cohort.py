@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -41,6 +41,7 @@ class CohortKey(NamedTuple):
     year: str
 
 
+@lru_cache(maxsize=65_536)
 def cohort_key(course: str, year: str) -> CohortKey:
     return CohortKey(name_key(course), year_key(year))
 

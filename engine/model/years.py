@@ -26,6 +26,7 @@ def year_key(year: str) -> str:
     return _SPAN.sub(_usual_spelling, year.casefold().strip())
 
 
+@lru_cache(maxsize=4096)
 def year_order(year: str) -> tuple[int, int, str]:
     """A sort key. A year that holds no date comes first."""
     key = year_key(year)

@@ -25,5 +25,5 @@ def hide_names_together(visit: Visit) -> None:
             visit.hide_names = True
 
     st.components.v2.component("other_tabs", js=_SCRIPT)(
-        key="other tabs", data={"isHidden": visit.hide_names}, on_told_change=hide_names, height=1
+        key="other-tabs", data={"isHidden": visit.hide_names}, on_told_change=hide_names, height=1
     )
