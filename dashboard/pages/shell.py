@@ -13,7 +13,6 @@ from dashboard.pages import access, board, course, data_page, methods, overview,
 from dashboard.pages.kit import account, show
 from dashboard.pages.kit.account import Account
 from dashboard.pages.kit.downloads import deliver
-from dashboard.pages.kit.tab_focus import keep_the_focus
 from dashboard.pages.sidebar import show_sidebar
 from dashboard.pages.state import address
 from dashboard.pages.state.visit import Page, Visit, problems_told_to, start_visit
@@ -89,7 +88,6 @@ def _show_pages(visit: Visit, signed_in: Account | None) -> None:
         with problems_told_to(partial(show.note, kind="problem")):
             chosen.run()
         address.write(screen, page)
-    keep_the_focus()
     deliver(visit)
     visit.is_new_tab = False
     visit.messages.clear()  # Only now, since a redraw that is cut short is never seen.

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -179,15 +178,14 @@ def test_a_damaged_cohort_is_named_on_every_page_and_can_be_deleted(visit, link,
     assert sorted([*courses(desk), title]) == ["Art", "Biology", "Chemistry"]
 
 
-def test_quick_presses_along_the_tabs_keep_the_focus_and_end_on_the_tab_that_is_drawn(visit, link):
+def test_quick_presses_along_the_tabs_all_count_and_keep_the_focus(visit, link):
     visitor = visit(f"{link}/course?course=Art")
-    tabs = visitor.page.get_by_role("tab").all_inner_texts()
     visitor.page.get_by_role("tab", name="Summary").focus()
     for pause in (20, 60, 120, 200):
         for key in ["ArrowRight"] * 4 + ["ArrowLeft"] * 3:
             visitor.page.keyboard.press(key)
             visitor.page.wait_for_timeout(pause)
         visitor.settle()
-        assert visitor.page.locator("[role=tab]:focus").count() == 1
-        chosen = visitor.page.get_by_role("tab", selected=True).inner_text()
-        assert parse_qs(urlsplit(visitor.page.url).query).get("tab", ["0"]) == [str(tabs.index(chosen))]
+        visitor.page.keyboard.press("ArrowLeft")
+        visitor.settle()
+        assert visitor.page.locator("[role=tab][aria-selected=true]:focus").all_inner_texts() == ["Summary"]

@@ -5,12 +5,13 @@ only this project's own words, and everything else goes through the templates he
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dashboard.pages.state.visit import bound, current_visit, entered
+from dashboard.pages.state.visit import current_visit, entered
 from dashboard.presentation.domination.category_bars import CategoryBars
 from dashboard.presentation.kit.listing import Column, Listing
 from dashboard.presentation.kit.palette import FAIL
@@ -36,6 +37,7 @@ _ON_CLICK = """export default ({data, parentElement, setTriggerValue}) => {
         if (button) setTriggerValue("opened", button.dataset.link);
     };
 }"""
+_TABS = Path(__file__).with_name("tabs.js").read_text(encoding="utf-8")
 _NUMBER_FORMATS = {Style.COUNT: "%,d", Style.SHARE: "%s%%", Style.AVERAGE: "%.1f", Style.FIGURE: "%.2f"}
 _RESULT_COLOURS = {"Pass": "gray", "Fail": FAIL, "Incomplete": "orange"}
 _ROW_HEIGHT, _WIDEST, _WIDEST_AT_THE_END = 32, 320, 900
@@ -163,8 +165,26 @@ def chart(figure: Figure, key: str, about: str, on_select: Callable[[list[Any]],
 
 
 def tabs(names: Sequence[str], key: str, first: int = 0) -> tuple[int, Any]:
-    """The position and container of the open tab. Only that one is drawn, and it stays open across pages."""
-    choices = current_visit().kept
-    position: int = min(choices.get(key, first), len(names) - 1)
-    opened = bound(key, names[position], lambda name: choices.__setitem__(key, names.index(name)))
-    return position, st.tabs(names, **opened)[position]
+    """The position and container of the open tab. Only that one is drawn, and it stays open across pages.
+
+    Streamlit's own tabs lose the keyboard's focus, and can end on an empty one, when a redraw meets a click.
+    """
+    visit = current_visit()
+    widget = f"row of {key}"
+
+    def take_the_choice() -> None:
+        chosen = st.session_state.to_dict().get(widget, {}).get("chosen")
+        if chosen and chosen != visit.kept.get(widget):
+            visit.kept |= {widget: chosen, key: int(chosen[0])}
+
+    def changed() -> None:
+        with visit.acting():
+            take_the_choice()
+
+    take_the_choice()  # A redraw that is cut short may have skipped the callback.
+    position: int = min(visit.kept.get(key, first), len(names) - 1)
+    row = st.components.v2.component(
+        "tabs", html='<div class="mdds-tabs" role="tablist"></div>', js=_TABS, isolate_styles=False
+    )
+    row(key=widget, data={"names": list(names), "position": position}, on_chosen_change=changed)
+    return position, st.container(key=f"panel of {key} {position}")
