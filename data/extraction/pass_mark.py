@@ -34,13 +34,19 @@ def pass_mark_statement(grid: Grid, layout: Layout) -> re.Match[str] | None:
 
 
 def stated_pass_mark(statement: re.Match[str], grid: Grid, layout: Layout, cohort: Cohort) -> float | None:
-    """As a percentage. A bare number is on the totals' scale, or on that of marks all out of 100."""
+    """As a percentage. A bare number is on the totals' scale, where that is known."""
     mark = float(statement["mark"].replace(",", "."))
     maximum = 100.0 if statement["percent"] else float((statement["maximum"] or "0").replace(",", "."))
     total = cohort.recorded(RecordKind.TOTAL)
     if not maximum and total and len(columns := layout.having(Role.TOTAL)) == 1:
         given = np.fmax.reduce(grid.numbers(columns[0].index).values[layout.rows])
         maximum = 100 * given / np.fmax.reduce(total.numbers)
-    elif not maximum and all(component.maximum == 100 for component in cohort.components):
+    elif not maximum and _totals_are_percentages(cohort):
         maximum = 100
     return round(float(100 * mark / maximum), 4) if maximum and 1 <= 100 * mark / maximum <= 100 else None
+
+
+def _totals_are_percentages(cohort: Cohort) -> bool:
+    """Whether the weights add up to 100, or the marks are all out of it."""
+    weights = sum(component.weight or 0 for component in cohort.components)
+    return round(weights) == 100 or all(component.maximum == 100 for component in cohort.components)

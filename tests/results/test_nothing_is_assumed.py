@@ -63,6 +63,11 @@ def test_a_line_that_states_the_courses_pass_mark_is_read(mdds, line, passes):
     assert results_in(graded(mdds, "m.csv"))["pass"] == passes
 
 
+def test_a_bare_pass_mark_is_a_percentage_where_the_weights_make_one(mdds):
+    Path("m.csv").write_text("Pass mark: 40\nID,Quiz /20 (30%),Exam /100 (70%)\nA1,8,40\nA2,8,39\n")
+    assert results_in(graded(mdds, "m.csv")) == {"pass": 1, "fail": 1}
+
+
 @pytest.mark.parametrize(
     "name",
     [
