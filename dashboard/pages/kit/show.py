@@ -173,7 +173,7 @@ def tabs(names: Sequence[str], key: str, first: int = 0) -> tuple[int, Any]:
     widget = f"row of {key}"
 
     def take_the_choice() -> None:
-        chosen = st.session_state.to_dict().get(widget, {}).get("chosen")
+        chosen = (entered(widget) or {}).get("chosen")
         if chosen and chosen != visit.kept.get(widget):
             visit.kept |= {widget: chosen, key: int(chosen[0])}
 

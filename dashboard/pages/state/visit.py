@@ -159,9 +159,9 @@ def current_visit() -> Visit:
 
 
 def entered(key: str) -> Any:
-    """What the widget with this key holds now, for a callback to read."""
+    """What the widget with this key holds now, for a callback to read; None before it is drawn."""
     # Plain indexing is a point at which Streamlit stops a redraw for a newer one, and a choice would be lost.
-    return st.session_state.to_dict()[key]
+    return st.session_state.to_dict().get(key)
 
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
