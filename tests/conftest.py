@@ -1,4 +1,5 @@
 import os
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -45,3 +46,9 @@ def mdds(capsys, tmp_path, monkeypatch):
 def pytest_xdist_auto_num_workers():
     """Browser tests often wait, so one more than the cores. Each starts Chromium and a server, so few."""
     return min((os.cpu_count() or 1) + 1, 4)
+
+
+@pytest.fixture(autouse=True)
+def _main_module_is_put_back(monkeypatch):
+    """Streamlit leaves its script as `__main__`, which a process that a later test starts would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
