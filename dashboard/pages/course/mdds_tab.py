@@ -20,8 +20,6 @@ from engine.domination.analysis import Analysis
 from engine.domination.mdds import inclusions, partner
 from engine.domination.near_misses import NearMiss, near_misses
 
-_YEARS_SHOWN = 8
-
 
 def view(screen: Screen, analysis: Analysis) -> None:
     if reason := headlines.why_no_result(analysis):
@@ -93,9 +91,8 @@ def _matrix(screen: Screen, analysis: Analysis, chosen: tuple[int, int]) -> None
 
 
 def _years(screen: Screen) -> None:
-    refs = screen.years_of(screen.chosen)
+    refs = screen.years_to_compare
     if len(refs) > 1:
-        refs = refs[: max(refs.index(screen.chosen) + 1, _YEARS_SHOWN)][-_YEARS_SHOWN:]
         st.subheader("Degrees, year by year", anchor=False)
         show.table(
             domination_tables.degrees_by_year(screen.summaries(refs), list(map(screen.analysis, refs)))

@@ -72,10 +72,8 @@ def _picture(screen: Screen, analysis: Analysis, answer: Answer) -> None:
         show.note(bands.about_the_band(analysis, sheet, component, code), "strong")
         list_with_download(screen, bands.students_in_the_band(analysis, sheet, component, code), "category")
         return
-    left_out = [line for line in explanation.who_took_part(analysis) if line.startswith("Left out")]
-    if sheet.progress.to_come:
-        left_out = [still_to_come(sheet)]
-    show.caption(sentences(_meaning(analysis, answer), *left_out, "Click a band to see its students."))
+    left_out = still_to_come(sheet) if sheet.progress.to_come else explanation.what_was_left_out(analysis)
+    show.caption(sentences(_meaning(analysis, answer), left_out, "Click a band to see its students."))
 
 
 def _meaning(analysis: Analysis, answer: Answer) -> str:

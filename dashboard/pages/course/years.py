@@ -13,8 +13,6 @@ from engine.domination.analysis import Analysis
 from engine.model.identity import name_key
 from engine.results.statistics import summarise
 
-_YEARS_DRAWN = 8
-
 
 def view(screen: Screen, analysis: Analysis) -> None:
     refs = screen.years_of(screen.chosen)
@@ -22,8 +20,7 @@ def view(screen: Screen, analysis: Analysis) -> None:
     show.note(over_the_years(found), "strong")
     show.table(result_tables.results_by_year(found))
 
-    up_to = max(refs.index(screen.chosen) + 1, _YEARS_DRAWN)
-    drawn = refs[:up_to][-_YEARS_DRAWN:]
+    drawn = screen.years_to_compare
     analyses = [screen.analysis(ref) for ref in drawn]
     by_year = {ref.year or "No year": summarise(screen.sheet(ref), screen.settings)[:-1] for ref in drawn}
     names = list(

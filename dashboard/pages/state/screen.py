@@ -22,6 +22,7 @@ from engine.model.years import year_order
 from engine.results.mark_sheet import MarkSheet
 
 _QUICK_COHORTS = 60
+_YEARS_SIDE_BY_SIDE = 8
 
 
 class Scope(Enum):
@@ -79,6 +80,13 @@ class Screen:
 
     def years_of(self, ref: CohortRef) -> list[CohortRef]:
         return [each for each in self.refs if name_key(each.course) == ref.key.course]
+
+    @property
+    def years_to_compare(self) -> list[CohortRef]:
+        """As many of the chosen course's years as fit side by side, the chosen one among them."""
+        refs = self.years_of(self.chosen)
+        end = max(refs.index(self.chosen) + 1, _YEARS_SIDE_BY_SIDE)
+        return refs[:end][-_YEARS_SIDE_BY_SIDE:]
 
     @property
     def of_the_year(self) -> list[CohortRef]:

@@ -138,6 +138,14 @@ def cautions(analysis: Analysis) -> list[str]:
 
 
 def who_took_part(analysis: Analysis, *, with_counts: bool = True) -> list[str]:
+    left_out = what_was_left_out(analysis, with_counts=with_counts) or "Nothing was left out."
+    students = counted(len(analysis.table), "student")
+    components = counted(len(analysis.participation.columns), "component")
+    return [f"{students} and {components} took part.", left_out] if with_counts else [left_out]
+
+
+def what_was_left_out(analysis: Analysis, *, with_counts: bool = True) -> str:
+    """Empty if nothing was."""
     part = analysis.participation
 
     def students(number: int) -> str:
@@ -157,8 +165,4 @@ def who_took_part(analysis: Analysis, *, with_counts: bool = True) -> list[str]:
         ),
     ]
     left_out = "; ".join(reason for applies, reason in reasons if applies)
-    used = (
-        f"{counted(len(analysis.table), 'student')} and {counted(len(part.columns), 'component')} took part."
-    )
-    found = [f"Left out: {left_out}." if left_out else "Nothing was left out."]
-    return [used, *found] if with_counts else found
+    return f"Left out: {left_out}." if left_out else ""
